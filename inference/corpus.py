@@ -1,0 +1,67 @@
+"""A corpus folder: MIDI files and the manifest that labels them."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from inference.errors import UnusableInput
+
+FOLDS = 5
+ERAS = ("Baroque", "Classical", "Romantic", "20th century")
+
+
+@dataclass(frozen=True)
+class CorpusFile:
+    """One row of `manifest.csv`. Files that share any music share a group, and so a fold."""
+
+    name: str
+    path: Path
+    fold: int
+    group: str
+    primary: bool
+    level: int | None
+    piano_street: str
+    henle: str
+    psyllabus_key: str
+    composer: str
+    title: str
+    catalogue: str
+    era: str
+    kind: str
+    tempo_source: str
+    seconds: float
+
+
+def read_corpus(folder: Path) -> list[CorpusFile]:
+    manifest = folder / "manifest.csv"
+    if not manifest.is_file():
+        raise UnusableInput(f"{folder} is not a corpus folder: it has no manifest.csv.")
+    with manifest.open(encoding="utf-8-sig", newline="") as file:
+        rows = csv.DictReader(file, restval="")
+        try:
+            return [_corpus_file(folder, row) for row in rows if any(row.values())]
+        except KeyError as error:
+            raise UnusableInput(f"{manifest} has no column {error}.") from error
+        except ValueError as error:
+            raise UnusableInput(f"{manifest}, line {rows.line_num}: {error}.") from error
+
+
+def _corpus_file(folder: Path, row: dict[str, str]) -> CorpusFile:
+    return CorpusFile(
+        name=row["file"],
+        path=folder / row["file"],
+        fold=int(row["fold"]),
+        group=row["group"],
+        primary=row["primary"] == "1",
+        level=int(row["level"]) if row["level"] else None,
+        piano_street=row["pianostreet_level"],
+        henle=row["henle_level"],
+        psyllabus_key=row["psyllabus_key"],
+        composer=row["composer"],
+        title=row["title"],
+        catalogue=row["catalogue"],
+        era=row["era"],
+        kind=row["kind"],
+        tempo_source=row["tempo_source"],
+        seconds=float(row["seconds"]),
+    )

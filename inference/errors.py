@@ -1,0 +1,6 @@
+class UnusableInput(ValueError):
+    """A file that cannot be graded. The message names the cause, in words for whoever sent it."""
+
+
+class BadSetting(ValueError):
+    """A device, transcriber or folder of weights that is not there."""

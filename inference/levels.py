@@ -1,0 +1,10 @@
+"""The one scale: Piano Syllabus's, from 0 (before Grade 1) to 10 (beyond a first diploma)."""
+
+HIGHEST_LEVEL = 10
+LEVELS = range(HIGHEST_LEVEL + 1)
+VECTOR_SIZE = 256
+
+
+def whole_level(level: float) -> int:
+    """Halves go up, as people round them."""
+    return int(level + 0.5)
