@@ -1,0 +1,15 @@
+import torch
+
+from inference.errors import BadSetting
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """`auto` is the GPU where there is one. Asking for a GPU that is not there is an error."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device)
+    except (RuntimeError, AssertionError) as error:
+        raise BadSetting(f"The device {name!r} is not available. Use auto, cpu or cuda.") from error
+    return device

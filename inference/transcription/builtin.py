@@ -1,0 +1,64 @@
+"""The transcriber that ships with Gradus."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.ndimage import uniform_filter1d
+from torch import nn
+
+from inference.checkpoints import load_checkpoint
+from inference.notes import KEYS, Array
+from inference.transcription import Progress, Transcription, ignore_progress
+from inference.transcription.network import TranscriberNetwork
+from inference.transcription.peaks import pick_notes
+from inference.transcription.spectrum import FRAME_RATE, HOP, loudness, spectrum
+from inference.transcription.tuning import cents_off
+
+SEGMENT = 12 * FRAME_RATE  # frames; small enough to stay in a processor's cache
+CONTEXT = 20  # frames on either side, beyond the reach of the note outputs
+
+
+class BuiltinTranscriber:
+    def __init__(self, weights: Path, device: torch.device) -> None:
+        checkpoint = load_checkpoint(weights / "transcriber.safetensors")
+        self.name = f"builtin-{checkpoint.version}"
+        self.threshold: float = checkpoint.settings["threshold"]
+        self.device = device
+        self.network = TranscriberNetwork(checkpoint.settings["width"])
+        self.network.load_state_dict(checkpoint.tensors)
+        _fold_normalisation(self.network.eval())
+        self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    @torch.inference_mode()
+    def transcribe(self, audio: Array, progress: Progress = ignore_progress) -> Transcription:
+        gain, cents = 1 / max(loudness(audio), 1e-6), cents_off(audio)
+        frames = len(audio) // HOP + 1
+        keys, piano = np.empty((3, frames, KEYS), np.float32), np.empty(frames, np.float32)
+        for start in range(0, frames, SEGMENT):
+            first, end = max(0, start - CONTEXT), min(frames, start + SEGMENT)
+            segment = torch.from_numpy(audio[first * HOP : (end + CONTEXT) * HOP] * gain)
+            heard = self.network(spectrum(segment[None].to(self.device), cents))
+            own = slice(start - first, end - first)
+            keys[:, start:end] = torch.cat(heard[:3])[:, own].sigmoid().cpu().numpy()
+            piano[start:end] = heard.piano[0, own].cpu().numpy()
+            progress(end / frames)
+        onset, sounding, velocity = keys
+        notes = pick_notes(onset, sounding, velocity, self.threshold)
+        return Transcription(notes, _piano_share(piano, audio))
+
+
+def _piano_share(logits: Array, audio: Array) -> float:
+    blocks = audio[: len(audio) // HOP * HOP].reshape(-1, HOP)
+    audible = np.einsum("ij,ij->i", blocks, blocks) / HOP > (loudness(audio) / 10) ** 2
+    is_piano = uniform_filter1d(logits, 3 * FRAME_RATE)[: len(blocks)] > 0
+    return float(is_piano[audible].mean()) if audible.any() else 0.0
+
+
+def _fold_normalisation(network: TranscriberNetwork) -> None:
+    for block in (network.stem, *network.blocks):
+        assert isinstance(block, nn.Sequential)
+        convolution, normalisation = block
+        assert isinstance(convolution, nn.Conv2d)
+        assert isinstance(normalisation, nn.BatchNorm2d)
+        block[0], block[1] = nn.utils.fuse_conv_bn_eval(convolution, normalisation), nn.Identity()
