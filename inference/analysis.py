@@ -1,0 +1,23 @@
+"""What Gradus found out about one performance."""
+
+from dataclasses import dataclass
+
+from inference.doubts import Doubt
+from inference.grading.head import Estimate
+from inference.notes import Array, Notes
+
+
+@dataclass(frozen=True)
+class Analysis:
+    estimate: Estimate
+    vector: Array
+    notes: Notes
+    seconds: float
+    doubts: list[Doubt]
+    encoder: str
+    head: str
+    transcriber: str = ""  # none for a file that holds notes
+
+    @property
+    def model(self) -> str:
+        return f"encoder-{self.encoder}+head-{self.head}"

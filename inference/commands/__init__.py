@@ -1,0 +1,1 @@
+"""The commands that need no site. They import torch only once they run."""

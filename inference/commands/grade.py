@@ -1,0 +1,119 @@
+"""`gradus grade` and `gradus transcribe`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from tqdm import tqdm
+
+from inference import limits
+from inference.commands.options import device_option, transcriber_option, weights_option
+from inference.doubts import Doubt
+from inference.errors import UnusableInput
+from inference.transcription import Progress
+
+if TYPE_CHECKING:
+    from inference.analyser import Analyser
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+@device_option
+@transcriber_option
+@weights_option
+def grade(
+    files: tuple[str, ...], as_json: bool, device: str, transcriber: str, weights: Path
+) -> None:
+    """Grade recordings, MIDI files, or folders of them."""
+    from inference.analyser import Analyser
+
+    analyser, failed = Analyser(device, transcriber, weights), False
+    for name in tqdm([name for given in files for name in _expand(given)], unit="file", **_BAR):
+        result = _result(analyser, name)
+        failed |= "error" in result
+        with tqdm.external_write_mode():
+            click.echo(json.dumps(result) if as_json else _in_words(result))
+    sys.exit(1 if failed else 0)
+
+
+@click.command()
+@click.argument("audio", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@device_option
+@transcriber_option
+@weights_option
+def transcribe(audio: Path, out: Path, device: str, transcriber: str, weights: Path) -> None:
+    """Write the notes that the grader hears in AUDIO to the MIDI file OUT."""
+    from inference.analyser import Analyser
+    from inference.audio import decode
+    from inference.midi import is_midi, write_midi
+
+    if out.suffix.lower() not in limits.MIDI_SUFFIXES:
+        raise click.BadParameter(
+            "It must end in .mid, so that no recording is overwritten.", param_hint="OUT"
+        )
+    if not out.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
+    if is_midi(audio):
+        raise click.BadParameter("It is a MIDI file already.", param_hint="AUDIO")
+    with _progress_bar(audio.name) as progress:
+        notes = Analyser(device, transcriber, weights).listen(decode(audio), progress).notes
+    write_midi(notes, out)
+    click.echo(f"{out}: {len(notes):,} notes")
+
+
+_BAR: dict[str, Any] = {"leave": False, "delay": 1, "disable": None}  # None: only on a terminal
+
+
+@contextmanager
+def _progress_bar(label: str) -> Iterator[Progress]:
+    with tqdm(total=1.0, desc=label, bar_format="{l_bar}{bar}| {remaining} left", **_BAR) as bar:
+        yield lambda done: bar.update(done - bar.n)
+
+
+def _expand(given: str) -> list[str]:
+    """A folder with nothing to grade stays in the list, to be reported."""
+    found = (
+        path
+        for path in Path(given).rglob("*")
+        if path.suffix.lower() in limits.SUFFIXES
+        and not path.name.startswith(".")
+        and path.is_file()
+    )
+    return [str(path) for path in sorted(found)] or [given]
+
+
+def _result(analyser: "Analyser", name: str) -> dict[str, Any]:
+    path = Path(name)
+    if path.is_dir():
+        return {"file": name, "error": "The folder holds no recordings or MIDI files."}
+    try:
+        with _progress_bar(path.name) as progress:
+            analysis = analyser.analyse(path, progress)
+    except UnusableInput as error:
+        return {"file": name, "error": str(error)}
+    except OSError as error:
+        return {"file": name, "error": f"The file cannot be opened: {error.strerror}."}
+    return {
+        "file": name,
+        "level": round(analysis.estimate.level, 2),
+        "low": analysis.estimate.low,
+        "high": analysis.estimate.high,
+        "seconds": round(analysis.seconds, 1),
+        "flags": analysis.doubts,
+        "model": analysis.model,
+    }
+
+
+def _in_words(result: dict[str, Any]) -> str:
+    name = click.format_filename(result["file"])
+    if "error" in result:
+        return f"{name}: {result['error']}"
+    likely = " to ".join(map(str, sorted({result["low"], result["high"]})))
+    doubts = "".join(f"\n  {Doubt(flag).explanation}" for flag in result["flags"])
+    return f"{name}: level {result['level']:.1f} (likely {likely}){doubts}"

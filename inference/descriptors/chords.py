@@ -1,0 +1,58 @@
+"""Notes that are struck together."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from inference.notes import Array, Notes
+
+TOGETHER = 0.04  # seconds: a pianist's chord is never exactly simultaneous
+
+
+def chord_numbers(onset: Array) -> Array:
+    """Each note's chord. Time is measured from a chord's first note, so that runs stay runs."""
+    numbers, number, start = [], -1, -np.inf
+    for time in onset.tolist():
+        if time - start > TOGETHER:
+            number, start = number + 1, time
+        numbers.append(number)
+    return np.array(numbers, np.intp)
+
+
+def aligned(notes: Notes) -> Notes:
+    """Each chord's notes at exactly one time, bottom to top, and each key once."""
+    chord = chord_numbers(notes.onset)
+    time = np.bincount(chord, notes.onset) / np.bincount(chord)
+    _, first = np.unique(chord * 128 + notes.pitch, return_index=True)
+    return Notes(time[chord], notes.offset, notes.pitch, notes.velocity)[first]
+
+
+@dataclass(frozen=True)
+class Chords:
+    """One entry for each distinct onset of `aligned` notes; a single note is a chord of one."""
+
+    time: Array
+    size: Array
+    low: Array
+    high: Array
+    pitch_classes: Array  # a bit for each
+
+    @classmethod
+    def of(cls, notes: Notes) -> Self:
+        time, first, size = np.unique(notes.onset, return_index=True, return_counts=True)
+        classes = np.bitwise_or.reduceat(1 << notes.pitch % 12, first) if len(first) else first
+        return cls(time, size, notes.pitch[first], notes.pitch[first + size - 1], classes)
+
+    @property
+    def span(self) -> Array:
+        return self.high - self.low
+
+    @property
+    def centre(self) -> Array:
+        return (self.high + self.low) / 2
+
+    @property
+    def gap(self) -> Array:
+        """Seconds since the chord before."""
+        return np.diff(self.time, prepend=self.time[:1] - 2.0).clip(TOGETHER)

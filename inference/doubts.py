@@ -1,0 +1,18 @@
+"""Reasons to take a level with a pinch of salt."""
+
+from enum import StrEnum
+
+
+class Doubt(StrEnum):
+    SHORT = "short"
+    NOT_ALL_PIANO = "not_all_piano"
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    Doubt.SHORT: "This is very short. If it is part of a piece, the whole is probably harder.",
+    Doubt.NOT_ALL_PIANO: "Some of this does not sound like a solo piano, which can move the level.",
+}

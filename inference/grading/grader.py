@@ -1,0 +1,58 @@
+"""Notes to a vector and a level."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from inference.checkpoints import load_checkpoint
+from inference.grading.encoder import Encoder
+from inference.grading.features import Features
+from inference.grading.head import Head
+from inference.notes import Array
+
+
+def encoder_path(weights: Path, fold: int | None = None) -> Path:
+    """The shipped encoder, or the one that was trained without `fold`."""
+    return _folder(weights, fold) / "encoder.safetensors"
+
+
+def head_path(weights: Path, fold: int | None = None) -> Path:
+    return _folder(weights, fold) / "head.json"
+
+
+def _folder(weights: Path, fold: int | None) -> Path:
+    return weights if fold is None else weights / f"fold{fold}"
+
+
+@dataclass(frozen=True)
+class Grader:
+    encoder: Encoder
+    encoder_version: str
+    head: Head
+    device: torch.device
+
+    @classmethod
+    def load(cls, weights: Path, device: torch.device, fold: int | None = None) -> Self:
+        checkpoint = load_checkpoint(encoder_path(weights, fold))
+        encoder = Encoder(**checkpoint.settings)
+        encoder.load_state_dict(checkpoint.tensors)
+        return cls(
+            encoder.to(device).eval(),
+            checkpoint.version,
+            Head.load(head_path(weights, fold)),
+            device,
+        )
+
+    def embed(self, features: Features) -> Array:
+        return embed(self.encoder, features, self.device)
+
+
+@torch.inference_mode()
+def embed(encoder: Encoder, features: Features, device: torch.device) -> Array:
+    inputs = (features.roll(), features.steps, features.whole)
+    vector: Array = (
+        encoder(*(torch.from_numpy(each)[None].to(device) for each in inputs))[0].cpu().numpy()
+    )
+    return vector

@@ -1,0 +1,44 @@
+"""The same piece as another pianist might play it and a transcriber might hear it."""
+
+import numpy as np
+from numpy.random import Generator
+
+from inference.descriptors.chords import chord_numbers
+from inference.notes import Notes
+from inference.rendering.performance import perform
+
+GHOST_INTERVALS = (12, 12, 12, 19, 24, -12, 0, 1, -1, 7)
+
+
+def another_take(notes: Notes, rng: Generator) -> Notes:
+    notes = perform(_with_rubato(notes.stretched(rng.lognormal(0, 0.08)), rng), rng)
+    return _misheard(notes, rng.uniform(0, 1.3), rng) if rng.random() < 0.75 else notes
+
+
+def _with_rubato(notes: Notes, rng: Generator) -> Notes:
+    """Slow sways of tempo, and unevenness from note to note."""
+    knots = np.arange(0, notes.offset.max() + 1, 0.125)
+    sway = np.interp(knots, knots[::16], rng.normal(0, rng.uniform(0, 0.12), len(knots[::16])))
+    played = np.cumsum(0.125 * np.exp(sway + rng.normal(0, rng.uniform(0, 0.15), len(knots))))
+    onset, offset = np.interp([notes.onset, notes.offset], knots, played)
+    return Notes.of(onset, offset, notes.pitch, notes.velocity)
+
+
+def _misheard(notes: Notes, severity: float, rng: Generator) -> Notes:
+    """Octave doublings, thick textures and the bass lose notes; partials pass for new ones."""
+    place = chord_numbers(notes.onset) * 256 + notes.pitch
+    doubled = np.isin(place - 12, place) | np.isin(place - 19, place) | np.isin(place - 24, place)
+    crowd = np.searchsorted(notes.onset, notes.onset + 0.5) - np.searchsorted(
+        notes.onset, notes.onset - 0.5
+    )
+    missed = 0.02 + 0.2 * doubled + 0.005 * crowd.clip(max=30) + 0.1 * (notes.pitch < 38)
+    kept = notes[rng.random(len(notes)) >= severity * missed]
+
+    ghosts = notes[rng.random(len(notes)) < severity * rng.uniform(0.01, 0.08)]
+    late = rng.exponential(0.2, len(ghosts)) * (rng.random(len(ghosts)) < 0.4)
+    return Notes.of(
+        np.append(kept.onset, ghosts.onset + late),
+        np.append(kept.offset, ghosts.offset + late),
+        np.append(kept.pitch, ghosts.pitch + rng.choice(GHOST_INTERVALS, len(ghosts))),
+        np.append(kept.velocity, ghosts.velocity),
+    )

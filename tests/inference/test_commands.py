@@ -1,0 +1,57 @@
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from inference.evaluation.onsets import onset_f1
+from inference.midi import read_midi, write_midi
+from inference.rendering.sample import minuet
+from portal.cli import main
+from tests.music import SAMPLE, study
+
+
+def gradus(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_grade_prints_a_line_for_each_file_in_order_and_carries_on(tmp_path):
+    (tmp_path / "empty.mp3").touch()
+    given = [tmp_path / "empty.mp3", SAMPLE, tmp_path / "missing.wav"]
+    run = gradus("grade", *given, "--json")
+    empty, good, missing = lines = [json.loads(line) for line in run.stdout.splitlines()]
+    assert [line["file"] for line in lines] == list(map(str, given))
+    assert list(good) == ["file", "level", "low", "high", "seconds", "flags", "model"]
+    assert good["seconds"] == pytest.approx(25.4, abs=0.2)
+    assert empty == {"file": str(given[0]), "error": "The file is empty."}
+    assert "No such file" in missing["error"]
+    assert run.exit_code == 1
+
+
+def test_grade_takes_the_music_in_a_folder(tmp_path):
+    (tmp_path / "inner").mkdir()
+    assert "holds no recordings" in gradus("grade", tmp_path).stdout
+    write_midi(study(2), tmp_path / "inner" / "B.MID")
+    shutil.copy(SAMPLE, tmp_path / "a.mp3")
+    (tmp_path / "notes.txt").touch()
+    (tmp_path / "._a.mp3").touch()
+    run = gradus("grade", tmp_path)
+    graded = [line.partition(": level")[0] for line in run.stdout.splitlines() if line[0] != " "]
+    assert graded == [f"{tmp_path}/a.mp3", f"{tmp_path}/inner/B.MID"]
+    assert run.exit_code == 0
+
+
+def test_transcribe_writes_the_notes(tmp_path):
+    assert gradus("transcribe", SAMPLE, tmp_path / "out.mid").exit_code == 0
+    assert onset_f1(minuet(), read_midi(tmp_path / "out.mid")) > 0.93
+
+
+def test_transcribe_never_writes_over_a_recording(tmp_path):
+    other = shutil.copy(SAMPLE, tmp_path / "other.mp3")
+    assert "must end in .mid" in gradus("transcribe", SAMPLE, other).stderr
+    assert other.read_bytes() == SAMPLE.read_bytes()
+
+
+def test_a_users_mistake_gets_a_sentence(tmp_path):
+    assert "not available" in gradus("grade", SAMPLE, "--device", "abacus").stderr
+    assert "no manifest.csv" in gradus("evaluate", "--data", tmp_path).stderr

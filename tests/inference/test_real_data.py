@@ -1,0 +1,43 @@
+"""The shipped models hold the figures that they were accepted on."""
+
+import re
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from inference.doubts import Doubt
+from inference.errors import UnusableInput
+from portal.cli import main
+
+
+@pytest.fixture(scope="module")
+def report(data):
+    return (
+        CliRunner().invoke(main, ["evaluate", "--data", str(data)], catch_exceptions=False).stdout
+    )
+
+
+def test_the_grader_matches_the_paper_on_its_758_pieces(report):
+    table = report.partition("also predicted: 758")[2]
+    figures = {
+        name: np.array(row.split()[:2], float)
+        for name, row in re.findall(r"(\w+, \D+?) +(\d.*)", table)[:4]
+    }
+    assert figures["paper, multimodal"].tolist() == [0.669, 1.45]
+    assert figures["Gradus, cross-validated"][0] >= 0.67
+
+
+def test_the_transcriber_agrees_with_kongs(report):
+    assert float(re.search(r"Hidden Voices \(11\): mean F1 ([\d.]+)", report)[1]) >= 0.83
+
+
+@pytest.mark.parametrize("name", ["ragtime.ogg", "chopin-op10-3-opening.wav", "liszt-excerpt.mp3"])
+def test_a_real_piano_is_taken_for_one(analyser, data, name):
+    assert Doubt.NOT_ALL_PIANO not in analyser.analyse(data / "recordings" / name).doubts
+
+
+@pytest.mark.parametrize("name", ["speech", "strings", "drum-and-bass", "dog"])
+def test_other_sounds_get_no_level(analyser, data, name):
+    with pytest.raises(UnusableInput, match=r"solo piano|too few notes"):
+        analyser.analyse(data / "not-piano" / f"{name}.ogg")

@@ -1,0 +1,92 @@
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from click.testing import CliRunner
+
+from inference.corpus import read_corpus
+from inference.grading.encoder import ContextAttention
+from inference.training import grader, resume, transcriber
+from inference.training.examples import Examples
+from inference.training.takes import prepare_takes
+from inference.transcription.builtin import BuiltinTranscriber
+from inference.weights import SHIPPED
+from portal.cli import main
+from tests.music import minuet_audio, write_corpus
+
+CPU = torch.device("cpu")
+SOUNDFONT = Path("/usr/share/sounds/sf2/TimGM6mb.sf2")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    rows = [{"level": level, "henle_level": level // 2 + 1} for level in range(9) for _ in "ab"]
+    return write_corpus(tmp_path_factory.mktemp("data"), [*rows, {"henle_level": 3}, {}])
+
+
+@pytest.fixture(scope="module")
+def examples(folder):
+    corpus = read_corpus(folder / "corpus")
+    return Examples(corpus, prepare_takes(corpus, folder / "takes", 0), CPU)
+
+
+def test_train_then_evaluate_learns_a_small_corpus(folder, tmp_path):
+    common = ["--data", str(folder), "--device", "cpu"]
+    out = ["--out", str(tmp_path), "--checkpoints", str(tmp_path / "state")]
+    assert (
+        CliRunner()
+        .invoke(main, ["train", *common, *out, "--steps", "30"], catch_exceptions=False)
+        .exit_code
+        == 0
+    )
+    shutil.copy(SHIPPED / "transcriber.safetensors", tmp_path)
+    report = (
+        CliRunner()
+        .invoke(main, ["evaluate", *common, "--weights", str(tmp_path)], catch_exceptions=False)
+        .stdout
+    )
+    assert float(re.search(r"cross-validated +(\S+)", report)[1]) > 0.75
+
+
+def test_another_ranking_lends_its_peers_levels_and_no_ranking_lends_none(examples):
+    assert examples.labels.above[-2].tolist() == [1, 1, 1, 1, 0.5, 0, 0, 0, 0, 0]  # 4 or 5
+    assert examples.labels.has_level[-2:].tolist() == [1, 0]
+
+
+def test_an_interrupted_run_ends_as_an_unbroken_one(examples, tmp_path, monkeypatch):
+    monkeypatch.setattr(grader, "SAVE_EVERY", 6)
+    recipe, save = grader.Recipe(steps=12), resume.Resumable.save
+    _, unbroken = grader.fit(examples, recipe, tmp_path / "a")
+
+    def save_and_die(run, done):
+        save(run, done)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(resume.Resumable, "save", save_and_die)
+        with pytest.raises(KeyboardInterrupt):
+            grader.fit(examples, recipe, tmp_path / "b")
+    assert grader.fit(examples, recipe, tmp_path / "b")[1] == unbroken
+
+
+def test_attention_is_a_weighted_mean_over_time():
+    state = torch.randn(1, 1, 8)
+    assert torch.allclose(ContextAttention(8, heads=4)(state.expand(1, 5, 8)), state[0], atol=1e-6)
+
+
+@pytest.mark.skipif(
+    not (SOUNDFONT.exists() and shutil.which("fluidsynth") and shutil.which("espeak-ng")),
+    reason="needs fluidsynth, espeak-ng and the TimGM6mb SoundFont",
+)
+def test_transcriber_training_writes_weights_that_load(folder, tmp_path):
+    for part in ("train", "valid"):
+        (tmp_path / part).mkdir()
+        (tmp_path / part / SOUNDFONT.name).symlink_to(SOUNDFONT)
+    corpus = read_corpus(folder / "corpus")
+    transcriber.train_transcriber(corpus, tmp_path, tmp_path, tmp_path, steps=2, seed=0, device=CPU)
+    trained = BuiltinTranscriber(tmp_path, CPU)
+    assert trained.threshold in transcriber.THRESHOLDS
+    assert np.isfinite(trained.transcribe(minuet_audio()).piano_share)
