@@ -1,0 +1,57 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from pgvector.django import VectorField
+
+from inference.doubts import Doubt
+from inference.levels import VECTOR_SIZE, whole_level
+
+
+class Analysis(models.Model):
+    """The model's view of a piece or of a recording. Its level is an estimate, never a fact."""
+
+    piece = models.OneToOneField(
+        "catalog.Piece", models.CASCADE, null=True, blank=True, related_name="analysis"
+    )
+    recording = models.OneToOneField(
+        "catalog.Recording", models.CASCADE, null=True, blank=True, related_name="analysis"
+    )
+    level = models.FloatField()
+    low = models.PositiveSmallIntegerField()
+    high = models.PositiveSmallIntegerField()
+    chances = ArrayField(models.FloatField(), help_text="Of each level, from 0 to 10.")
+    doubts = ArrayField(models.CharField(max_length=32), default=list, blank=True)
+    seconds = models.FloatField()
+    vector = VectorField(dimensions=VECTOR_SIZE)
+    notes = models.BinaryField(
+        null=True, help_text="Kept so that a new grader need not listen again."
+    )
+    transcriber = models.CharField(max_length=64, blank=True)
+    encoder = models.CharField(
+        max_length=64, help_text="Only one encoder's vectors can be compared."
+    )
+    head = models.CharField(max_length=64)
+    trained_on = models.BooleanField(
+        default=False,
+        help_text="The encoder was trained on this piece; the level is from one that was not.",
+    )
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "analyses"
+        constraints = (
+            models.CheckConstraint(
+                name="analysis_has_one_subject",
+                condition=models.Q(piece__isnull=True) ^ models.Q(recording__isnull=True),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Level {self.level:.1f} ({self.low} to {self.high})"
+
+    @property
+    def whole_level(self) -> int:
+        return whole_level(self.level)
+
+    @property
+    def reasons_for_doubt(self) -> list[str]:
+        return [Doubt(doubt).explanation for doubt in self.doubts]

@@ -1,0 +1,1 @@
+"""Composers, pieces, and where their levels come from."""

@@ -1,0 +1,57 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+def storage_name(recording: "Recording", filename: str) -> str:
+    """Nothing that the sender chose becomes part of a path."""
+    return f"recordings/{recording.pk}"
+
+
+class Recording(models.Model):
+    """An upload, and the state of the job that grades it. The broker only carries reminders."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        WORKING = "working"
+        DONE = "done"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
+    visitor = models.UUIDField(
+        null=True, blank=True, db_index=True, help_text="The owner, if not signed in."
+    )
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=storage_name)
+    created = models.DateTimeField(auto_now_add=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    progress = models.FloatField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    touched = models.DateTimeField(
+        default=timezone.now, help_text="When last sent to a worker, or heard of from one."
+    )
+    error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ("-created",)
+        constraints = (
+            models.CheckConstraint(
+                name="recording_has_one_owner",
+                condition=models.Q(user__isnull=True) ^ models.Q(visitor__isnull=True),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("recording", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in (self.Status.DONE, self.Status.FAILED)

@@ -1,0 +1,11 @@
+from django.db import models
+
+
+class LoadedEdition(models.Model):
+    """The edition of the starter catalogue that this site holds, so that it loads only once."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    loaded = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.digest[:8]

@@ -1,0 +1,84 @@
+"""One title for a work that its sources name in several ways."""
+
+import re
+from dataclasses import dataclass
+
+from catalog.starter.naming import Name
+from catalog.starter.references import KnownWork
+
+_KEY = re.compile(r" in ([A-G](?:-flat|-sharp)? m(?:aj|in)or)")
+_BRACKET = re.compile(r" \(([^()]+)\)$")
+_ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII")
+_OTHER_TITLES = {
+    "Air from Little Russia",
+    "Albumblatt",
+    "Petite tarentelle",
+    "Tarentelle styrienne",
+}
+_SPELLING = {
+    "Well-Tempered Clavier II": "Well-Tempered Clavier, Book 2",
+    "Well-Tempered Clavier I": "Well-Tempered Clavier, Book 1",
+    "Transcendental Étude": "Transcendental Études",
+    "Paganini Étude": "Paganini Études",
+}
+
+
+@dataclass(frozen=True)
+class WorkTitle:
+    title: str
+    key: str
+    nicknames: list[str]
+    collection: str
+
+    def of_part(self, names: list[Name]) -> str:
+        """`names` are those of one part of this work, or of the whole."""
+        name = max(names, key=lambda name: len(name.heading))
+        nickname = f" “{self.nicknames[0]}”" if self.nicknames else ""
+        if name.movement:
+            heading = f"{_ROMAN[name.movement]}. {name.heading}" if name.heading else name.part
+            return f"{self.title}{nickname}: {heading}"
+        if name.part and self.title.startswith("Prelude and Fugue"):
+            return self.title.replace("Prelude and Fugue", name.part)
+        return f"{self.title}: {name.part}" if name.part else f"{self.title}{nickname}"
+
+
+def work_title(names: list[Name], known: KnownWork | None) -> WorkTitle:
+    """The fullest title, with the key, number and nickname that any source gives."""
+    titles, nicknames, collections = [], [], []
+    for name in names:
+        title, bracket = _split_bracket(name.title)
+        titles.append(title.replace("Without", "without"))
+        if bracket.startswith('"') or bracket in _OTHER_TITLES:
+            nicknames.append(bracket.strip('"'))
+        elif bracket:
+            collections.append(_SPELLING.get(bracket, bracket))
+    title = max(
+        titles, key=lambda title: (" No. " in title, bool(_KEY.search(title)), titles.count(title))
+    )
+    keys = [found[1] for each in titles if (found := _KEY.search(each))]
+    bare = _KEY.sub("", title)
+
+    if known and bare.partition(" No. ")[0] == known.form:
+        keys += filter(None, [known.key])
+        nicknames += filter(None, [known.nickname])
+        if known.number and bare == known.form:
+            bare += f" No. {known.number}"
+        title = f"{bare} in {keys[0]}" if keys else bare
+    elif keys and bare == title and " No. " in title:
+        title += f" in {keys[0]}"
+    collection = collections[0] if collections else ""
+    nicknames = [nickname for nickname in dict.fromkeys(nicknames) if nickname not in title]
+    return WorkTitle(
+        title,
+        keys[0] if keys else "",
+        nicknames,
+        "" if collection.lower() in map(str.lower, nicknames) else collection,
+    )
+
+
+def _split_bracket(title: str) -> tuple[str, str]:
+    """A closing bracket holds a nickname in quotes, or a collection; anything else stays put."""
+    found = _BRACKET.search(title)
+    if not found or not re.match(r'"|[A-ZÉ]|\d+ \w', found[1]):
+        return title, ""
+    return title[: found.start()], found[1]

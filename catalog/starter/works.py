@@ -1,0 +1,65 @@
+"""Gathering a corpus's files into pieces, and pieces into works."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from catalog.pieces.identity import Identity
+from catalog.starter.naming import Name, name_files
+from inference.corpus import CorpusFile
+
+
+@dataclass
+class Draft:
+    """A piece with its renditions. A work that is known only by its movements has none."""
+
+    names: list[Name] = field(default_factory=list)
+    files: list[CorpusFile] = field(default_factory=list)
+    listings: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    @property
+    def best_file(self) -> CorpusFile:
+        """The one that figures are reported on, or else one whose tempo is not a guess."""
+        return min(self.files, key=lambda f: (not f.primary, f.tempo_source == "estimated", f.name))
+
+
+def gather(corpus: list[CorpusFile]) -> dict[Identity, Draft]:
+    drafts: dict[Identity, Draft] = defaultdict(Draft)
+    for file, name in _under_one_number(name_files(corpus)).items():
+        drafts[name.identity].names.append(name)
+        drafts[name.identity].files.append(file)
+        if name.part and not drafts[name.identity.whole].names:
+            drafts[name.identity.whole].names.append(replace(name, part="", heading=""))
+        # Both shops grade a sonata as a whole, though the corpus notes it on the first movement.
+        listed = drafts[name.identity.whole if name.movement else name.identity]
+        for board, grade in (("henle", file.henle), ("piano_street", file.piano_street)):
+            if grade:
+                listed.listings[board].add(grade)
+    return dict(sorted(drafts.items()))
+
+
+def parent_of(identity: Identity, drafts: dict[Identity, Draft]) -> Identity | None:
+    """A movement's work; or the set of a numbered piece, where the set is a piece itself."""
+    if identity.part:
+        return identity.whole
+    its_set = replace(identity, work=re.sub(r"-no-\d+$", "", identity.work))
+    return its_set if its_set != identity and its_set in drafts else None
+
+
+def _under_one_number(names: dict[CorpusFile, Name]) -> dict[CorpusFile, Name]:
+    """Schubert's Op. 90 No. 3 is D. 899 No. 3: the syllabus's key shows that they are one."""
+    same = defaultdict(list)
+    for file, name in names.items():
+        same[file.psyllabus_key or file.name].append(name)
+    united = {}
+    for file, name in names.items():
+        chosen = min(
+            same[file.psyllabus_key or file.name],
+            key=lambda name: (
+                not name.part,
+                name.catalogue.startswith("Op."),
+                -len(name.catalogue),
+            ),
+        )
+        united[file] = name if chosen.identity == name.identity else chosen
+    return united

@@ -1,0 +1,55 @@
+import pytest
+
+from catalog.recommendations.next_pieces import next_after_piece, next_after_recording
+from tests.factories import make_analysis, make_piece, make_recording
+
+pytestmark = pytest.mark.django_db
+
+
+def titles(suggestions):
+    return [suggestion.piece.title for suggestion in suggestions]
+
+
+def test_the_nearest_come_first_from_its_level_to_one_above():
+    piece = make_piece("Known", angle=0, published_level=4)
+    for title, angle, level in [
+        ("far", 80, 4),
+        ("near", 10, 5),
+        ("easier", 1, 3),
+        ("too hard", 1, 6),
+    ]:
+        make_piece(title, "Muzio Clementi", angle=angle, published_level=level)
+    suggestions = next_after_piece(piece)
+    assert titles(suggestions) == ["near", "far"]
+    assert [each.reason[:9] for each in suggestions] == ["A step up", "Same leve"]
+
+
+def test_no_part_of_the_same_work_is_suggested():
+    sonata = make_piece("Sonata", angle=0)
+    first, second = (make_piece(title, parent=sonata, angle=1) for title in ("I", "II"))
+    make_piece("Variation", parent=second, angle=2)
+    make_piece("Another", angle=50)
+    assert titles(next_after_piece(sonata)) == titles(next_after_piece(first)) == ["Another"]
+
+
+def test_vectors_of_another_encoder_are_never_compared():
+    make_piece("Old", angle=0, encoder="old")
+    assert next_after_piece(make_piece(angle=0)) == []
+
+
+def test_a_work_without_a_vector_stands_between_its_movements():
+    sonata = make_piece("Sonata", published_level=5)
+    for angle in (0, 90):
+        make_piece("Movement", parent=sonata, angle=angle)
+    for angle in (5, 45):
+        make_piece(str(angle), angle=angle)
+    assert titles(next_after_piece(sonata)) == ["45", "5"]
+
+
+def test_a_recording_counts_from_its_rounded_level():
+    for level in (3, 4, 5, 6):
+        make_piece(str(level), angle=level, published_level=level)
+    assert titles(next_after_recording(make_analysis(level=3.6, recording=make_recording()))) == [
+        "4",
+        "5",
+    ]

@@ -1,0 +1,62 @@
+import json
+
+import pytest
+import torch
+
+from catalog.starter.build import build_starter
+from catalog.starter.entries import Starter
+from inference.weights import SHIPPED
+from tests.music import write_corpus
+
+BEETHOVEN = {"composer": "Ludwig van Beethoven", "catalogue": "Op. 13"}
+SCHUBERT = {"composer": "Franz Schubert"}
+IMPROMPTU = SCHUBERT | {"level": 8, "psyllabus_key": "impromptu", "title": "Impromptu"}
+ROWS = [
+    BEETHOVEN | {"title": "Sonata, movement 1", "henle_level": 7},
+    BEETHOVEN | {"title": "Sonata, movement 2"},
+    BEETHOVEN | {"title": "Sonata No. 8: Adagio", "catalogue": "Op. 13, mvt 2"},
+    BEETHOVEN | {"title": "Sonata, movements 2, 3", "level": 9},
+    IMPROMPTU | {"catalogue": "Op. 90 No. 3", "primary": 0},
+    IMPROMPTU | {"catalogue": "D. 899 No. 3", "title": "Impromptu in G-flat major"},
+    SCHUBERT | {"title": "Waltz", "catalogue": "D. 365 Waltz No. 5"},
+    SCHUBERT | {"title": "Waltz in A-flat major", "catalogue": "D. 365 No. 5"},
+    SCHUBERT | {"title": "Waltz", "catalogue": "D. 145 Waltz No. 1"},
+    SCHUBERT | {"title": "Ländler", "catalogue": "D. 145 Ländler No. 1"},
+]
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    data = write_corpus(tmp_path_factory.mktemp("data"), ROWS)
+    (data / "composers").mkdir()
+    (data / "composers/giantmidi.tsv").write_text("composer_name\tbirth\tdeath\n")
+    (data / "composers/wikidata.csv").write_text(
+        "composerLabel,birth,death\nFranz Schubert,1797-01-31,1828-11-19\n"
+    )
+    work = {"title": 'Piano Sonata no. 8 in C minor, op. 13, "Pathétique"', "genre": "Keyboard"}
+    works = {"composers": [{"complete_name": "Ludwig van Beethoven", "works": [work]}]}
+    (data / "composers/openopus.json").write_text(json.dumps(works))
+    build_starter(data, SHIPPED, torch.device("cpu")).write(data / "out")
+    return Starter.read(data / "out")
+
+
+def test_each_piece_has_one_entry_under_its_fullest_title(starter):
+    sonata = "Sonata No. 8 in C minor “Pathétique”"
+    assert {entry.key: entry.details["title"] for entry in starter.entries} == {
+        "franz-schubert/d-145-landler-no-1": "Ländler",
+        "franz-schubert/d-145-waltz-no-1": "Waltz",
+        "franz-schubert/d-365-no-5": "Waltz in A-flat major",
+        "franz-schubert/d-899-no-3": "Impromptu in G-flat major",
+        "ludwig-van-beethoven/op-13": sonata,
+        "ludwig-van-beethoven/op-13/mvt-1": f"{sonata}: movement 1",
+        "ludwig-van-beethoven/op-13/mvt-2": f"{sonata}: II. Adagio",
+    }
+    assert starter.composers[0]["born"] == 1797
+
+
+def test_a_sonatas_grade_stays_with_the_sonata(starter):
+    sonata, first, second = starter.entries[-3:]
+    assert (sonata.listings, first.listings) == ({"henle": ["7"]}, {})
+    assert first.parent == second.parent == sonata.key
+    assert second.details["published_level"] is None
+    assert sonata.key not in starter.vectors

@@ -1,0 +1,54 @@
+from uuid import uuid4
+
+import numpy as np
+from django.core.files.base import ContentFile
+
+from catalog.models import Analysis, Composer, Edit, Piece
+from catalog.pieces.editing import add_pieces
+from catalog.pieces.identity import slug
+from catalog.pieces.levels import settle_levels
+from catalog.recordings.uploads import submit_recording
+from tests.music import SAMPLE
+
+
+def make_composer(name):
+    given, _, surname = name.rpartition(" ")
+    facts = {"name": name, "sort_name": f"{surname}, {given}"}
+    return Composer.objects.get_or_create(key=slug(name), defaults=facts)[0]
+
+
+def make_piece(
+    title="Minuet", composer="Joseph Haydn", *, angle=None, estimate=5.0, encoder="e", **fields
+):
+    """With `angle`, it is analysed: its vector lies that many degrees round a circle."""
+    piece = Piece(
+        key=str(uuid4()),
+        title=title,
+        composer=make_composer(composer),
+        **{"era": "Classical"} | fields,
+    )
+    add_pieces([piece], Edit.Source.STARTER)
+    if angle is not None:
+        make_analysis(piece=piece, angle=angle, level=estimate, encoder=encoder)
+        settle_levels(Piece.objects.filter(pk=piece.pk))
+    return Piece.objects.get(pk=piece.pk)
+
+
+def make_analysis(angle=0, level=5.0, encoder="e", **subject):
+    vector = np.pad([np.cos(np.radians(angle)), np.sin(np.radians(angle))], (0, 254))
+    return Analysis.objects.create(
+        level=level,
+        low=4,
+        high=6,
+        chances=[1 / 11] * 11,
+        seconds=60,
+        vector=vector,
+        encoder=encoder,
+        head="h",
+        **subject,
+    )
+
+
+def make_recording(content=None, owner=None):
+    file = ContentFile(SAMPLE.read_bytes() if content is None else content, "take.mp3")
+    return submit_recording(file, owner or uuid4())
