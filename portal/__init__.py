@@ -1,0 +1,1 @@
+"""The site, its commands, and the launcher that runs it on one machine."""

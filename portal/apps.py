@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
+
+
+class PortalConfig(AppConfig):
+    name = "portal"
+
+    def ready(self) -> None:
+        import portal.celery  # noqa: F401
+        from portal.recordings.ownership import bring_recordings_along
+
+        user_logged_in.connect(bring_recordings_along)

@@ -1,0 +1,82 @@
+"""The `gradus` command. Each subcommand imports what it needs, so that none waits for another's."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from inference.commands.evaluate import evaluate
+from inference.commands.grade import grade, transcribe
+from inference.commands.options import data_option, device_option, weights_option
+from inference.commands.train import train
+from inference.errors import BadSetting, UnusableInput
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        """What the user can put right gets a sentence, not a traceback."""
+        try:
+            return super().invoke(ctx)
+        except (UnusableInput, BadSetting, FileNotFoundError, PermissionError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, commands=[grade, transcribe, train, evaluate]
+)
+@click.pass_context
+def main(context: click.Context) -> None:
+    """How hard a piano piece is, and what to play next. With no command, starts the site."""
+    if context.invoked_subcommand is None:
+        up.main([], "gradus up")
+
+
+@main.command()
+@click.option(
+    "--port", envvar="PORT", default=8000, type=click.IntRange(1, 65535), show_envvar=True
+)
+def up(port: int) -> None:
+    """Start PostgreSQL, Redis, a worker and the site."""
+    from portal.local import launcher
+
+    launcher.up(port)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("pytest_arguments", nargs=-1)
+def test(pytest_arguments: tuple[str, ...]) -> None:
+    """Run the linter, the type checker and the tests. With arguments, only pytest."""
+    from portal.local.checks import run_checks
+
+    sys.exit(0 if run_checks(pytest_arguments) else 1)
+
+
+@main.command()
+@click.argument("source", type=click.Choice(["starter"]))
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+def load(source: str, path: Path | None) -> None:
+    """Import a catalogue source."""
+    from django.core.management import CommandError, call_command
+
+    from portal.local.launcher import database
+
+    with database():
+        try:
+            call_command("load", source, *filter(None, [path]))
+        except CommandError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@main.command()
+@data_option
+@weights_option
+@device_option
+@click.option("--out", type=click.Path(path_type=Path), help="[default: the shipped catalogue]")
+def build_starter(data: Path, weights: Path, device: str, out: Path | None) -> None:
+    """Rebuild the starter catalogue from the corpus and the models."""
+    from catalog.starter import build, entries
+    from inference.devices import choose_device
+
+    starter = build.build_starter(data, weights, choose_device(device))
+    starter.write(out or entries.SHIPPED)
+    click.echo(f"{len(starter.entries):,} pieces, {len(starter.vectors):,} of them with a vector.")

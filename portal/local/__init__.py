@@ -1,0 +1,1 @@
+"""Running all of Gradus on one machine, with nothing installed but Python."""

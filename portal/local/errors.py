@@ -1,0 +1,5 @@
+import click
+
+
+class LaunchError(click.ClickException):
+    """Gradus cannot start. The message says why, and what to do."""

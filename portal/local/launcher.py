@@ -1,0 +1,147 @@
+"""`gradus up`: the servers, a worker and the site, until Ctrl-C."""
+
+import os
+import signal
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import timedelta
+from http.client import HTTPConnection
+
+import click
+import django
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.urls import reverse
+
+from portal.local.errors import LaunchError
+from portal.local.home import Home
+from portal.local.servers import start_servers
+from portal.local.supervisor import AlreadyRunningError, Service, Supervisor
+
+HOST = "127.0.0.1"
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def up(port: int) -> None:
+    for each in STOP_SIGNALS:
+        signal.signal(each, _interrupt_once)
+    home, own_database = Home.from_environment(), not os.environ.get("DATABASE_URL")
+    with suppress(KeyboardInterrupt), Supervisor(home) as supervisor:
+        _check_free(port)
+        click.echo(f"Starting Gradus, with its data in {home.path}")
+        start_servers(supervisor, postgres=own_database, redis=not os.environ.get("REDIS_URL"))
+        _migrate()
+        _load_starter_once()
+        _wake_worker(after_a_stop=own_database)
+        click.echo("Starting the worker and the site")
+        supervisor.start(_worker(), _site(port))
+        _announce(f"http://{HOST}:{port}")
+        connection.close()
+        while True:
+            time.sleep(1)
+            supervisor.restart_any_that_died()
+    click.echo("Gradus has stopped.")
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    """For one command: the running site's database, or else one that is started meanwhile."""
+    with ExitStack() as stack:
+        if not os.environ.get("DATABASE_URL"):
+            with suppress(AlreadyRunningError):
+                start_servers(stack.enter_context(Supervisor(Home.from_environment())), redis=False)
+        _migrate()
+        yield
+        connection.close()
+
+
+def _interrupt_once(*_: object) -> None:
+    """An impatient second Ctrl-C must not break off the stopping."""
+    for each in STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _check_free(port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise LaunchError(
+            f"Port {port} cannot be used: {cause}. Choose another: PORT=8080 ./run"
+        ) from error
+
+
+def _migrate() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    django.setup()
+    try:
+        call_command("migrate", verbosity=0)
+    except OperationalError as error:
+        raise LaunchError(f"The database does not answer. {error}") from error
+
+
+def _load_starter_once() -> None:
+    from catalog.starter.load import load_starter, starter_is_loaded
+
+    if not starter_is_loaded():
+        click.echo("Loading the starter catalogue")
+        load_starter()
+
+
+def _wake_worker(after_a_stop: bool) -> None:
+    from catalog.recordings.jobs import sweep
+    from portal.celery import app
+    from portal.health import broker_answers
+
+    if not broker_answers():
+        raise LaunchError("The broker does not answer. Check REDIS_URL.")
+    app.send_task("gradus.warm_up")
+    if after_a_stop:
+        sweep(quiet_for=timedelta(0))  # no other worker can be at this database's jobs
+
+
+def _worker() -> Service:
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    command = [
+        "celery",
+        "--app=portal.celery",
+        "worker",
+        "--beat",
+        "--concurrency=1",
+        "--loglevel=INFO",
+    ]
+    # Killed outright: a job that was under way is in the database, and the next start takes it up.
+    return Service(
+        "worker", [sys.executable, "-P", "-m", *command, *alone], stop_signal=signal.SIGKILL
+    )
+
+
+def _site(port: int) -> Service:
+    def is_ready() -> bool:
+        with suppress(OSError), closing(HTTPConnection(HOST, port, timeout=10)) as site:
+            site.request("GET", "/health")
+            return site.getresponse().status == 200
+        return False
+
+    command = [
+        "gunicorn",
+        "portal.wsgi",
+        f"--bind={HOST}:{port}",
+        "--threads=12",
+        "--graceful-timeout=2",
+    ]
+    return Service("site", [sys.executable, "-P", "-m", *command, "--no-control-socket"], is_ready)
+
+
+def _announce(address: str) -> None:
+    from catalog.accounts.first_admin import invitation, needs_admin
+
+    click.echo(f"\nGradus is ready at {click.style(address, bold=True)}")
+    if needs_admin():
+        link = address + reverse("first-admin", args=[invitation()])
+        click.echo(f"To create the admin, open this link. It works once:\n  {link}")
+    click.echo("Ctrl-C stops it.")

@@ -1,0 +1,43 @@
+"""PostgreSQL, pgvector and Redis, installed from conda-forge into the home folder."""
+
+import asyncio
+import os
+import shutil
+from pathlib import Path
+
+import click
+
+from portal.local.errors import LaunchError
+
+SPECS = ("postgresql=18", "pgvector=0.8", "redis-server=8")
+
+
+def ensure_programs(prefix: Path) -> Path:
+    """Returns the folder of executables. They know their own path, so a moved home reinstalls."""
+    prefix = prefix.resolve()
+    stamp, wanted = prefix / "installed", "\n".join([str(prefix), *SPECS])
+    if not (stamp.exists() and stamp.read_text() == wanted):
+        click.echo(
+            "Installing PostgreSQL, pgvector and Redis from conda-forge (once, about 200 MB)"
+        )
+        shutil.rmtree(prefix, ignore_errors=True)
+        umask = os.umask(0o022)
+        try:
+            asyncio.run(_install(prefix))
+        except Exception as error:  # rattler's errors have no common base
+            raise LaunchError(
+                f"They could not be installed; that needs the network. {error}"
+            ) from error
+        finally:
+            os.umask(umask)
+        stamp.write_text(wanted)
+    return prefix / "bin"
+
+
+async def _install(prefix: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"], SPECS, virtual_packages=rattler.VirtualPackage.detect()
+    )
+    await rattler.install(records, prefix, show_progress=False)

@@ -1,0 +1,73 @@
+"""A moderator's edits go through the same functions as an import's, and so are recorded."""
+
+from typing import Any, cast
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from catalog.accounts.models import User
+from catalog.pieces.editing import edit_piece, follow_composer, record_listings_edit
+from catalog.pieces.models import Composer, Edit, Listing, Piece
+from catalog.pieces.search import matching
+
+
+class ListingInline(admin.TabularInline[Listing, Piece]):
+    model = Listing
+    extra = 0
+
+
+class EditInline(admin.TabularInline[Edit, Piece]):
+    model = Edit
+    fields = readonly_fields = ("created", "source", "author", "changes")
+    can_delete = False
+    max_num = 0
+
+
+@admin.register(Piece)
+class PieceAdmin(admin.ModelAdmin[Piece]):
+    list_display = ("title", "catalogue", "composer", "level", "level_source")
+    list_filter = ("level_source", "level", "era")
+    ordering = ("shelf_mark",)
+    search_fields = ("search_words",)
+    autocomplete_fields = ("composer", "parent")
+    readonly_fields = ("key", "level", "level_source")
+    inlines = (ListingInline, EditInline)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Piece | None = None) -> bool:
+        return False  # its addresses would die, and the next starter edition would bring it back
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Piece], search_term: str
+    ) -> tuple[QuerySet[Piece], bool]:
+        return matching(queryset, search_term) if search_term else queryset, False
+
+    def save_model(self, request: HttpRequest, obj: Piece, form: Any, change: bool) -> None:
+        changes = {field: form.cleaned_data[field] for field in form.changed_data}
+        edit_piece(obj, changes, Edit.Source.MODERATOR, cast(User, request.user))
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        before = list(form.instance.listings.all())
+        formset.save()
+        if formset.model is Listing and formset.has_changed():
+            record_listings_edit(
+                form.instance, before, Edit.Source.MODERATOR, cast(User, request.user)
+            )
+
+
+@admin.register(Composer)
+class ComposerAdmin(admin.ModelAdmin[Composer]):
+    list_display = ("name", "born", "died")
+    search_fields = ("name", "key")
+
+    def get_readonly_fields(
+        self, request: HttpRequest, obj: Composer | None = None
+    ) -> tuple[str, ...]:
+        return ("key",) if obj else ()
+
+    def save_model(self, request: HttpRequest, obj: Composer, form: Any, change: bool) -> None:
+        obj.save()
+        follow_composer(obj)

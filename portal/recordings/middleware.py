@@ -1,0 +1,25 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from inference import limits
+from inference.errors import UnusableInput
+from portal.recordings.views import refusal
+
+View = Callable[[HttpRequest], HttpResponse]
+FORM_OVERHEAD = 10_000
+
+
+def refuse_oversized_uploads(get_response: View) -> View:
+    """By the declared length, before the CSRF check would read the whole body to disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        declared = request.headers.get("Content-Length", "")
+        if declared.isdecimal() and int(declared) > FORM_OVERHEAD:
+            try:
+                limits.check_size(int(declared) - FORM_OVERHEAD, midi=False)
+            except UnusableInput as error:
+                return refusal(request, str(error), status=413)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,115 @@
+from uuid import UUID
+
+import filetype
+from django.conf import settings
+from django.contrib import messages
+from django.core.files import File
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+from whitenoise.middleware import WhiteNoiseMiddleware
+from whitenoise.responders import MissingFileError, StaticFile
+
+from catalog.recommendations.next_pieces import next_after_recording
+from catalog.recordings.jobs import queued_before
+from catalog.recordings.models import Recording
+from catalog.recordings.uploads import delete_recording, recordings_of, submit_recording
+from inference.errors import UnusableInput
+from inference.notes import Notes
+from portal.htmx import wants_partial
+from portal.recordings.ownership import lasting_owner_of, own_recording, owner_of
+
+SAMPLE = settings.STATICFILES_DIRS[0] / "sample-minuet.mp3"
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _upload_page(request)
+    if "file" not in request.FILES:
+        return refusal(request, "Choose a recording first.")
+    return _submit(request, request.FILES.getlist("file")[0])
+
+
+@require_POST
+def try_sample(request: HttpRequest) -> HttpResponse:
+    with SAMPLE.open("rb") as sample:
+        return _submit(request, File(sample, "A little minuet (our sample)"))
+
+
+@never_cache
+@require_safe
+def recording(request: HttpRequest, id: UUID) -> HttpResponse:
+    recording = own_recording(request, id)
+    if not recording.is_finished:
+        template = "_progress" if wants_partial(request) else "waiting"
+        context = {"recording": recording, "ahead": queued_before(recording)}
+        return render(request, f"recordings/{template}.html", context)
+    if wants_partial(request):
+        return HttpResponseClientRefresh()
+    if recording.status == Recording.Status.FAILED:
+        return render(request, "recordings/failed.html", {"recording": recording})
+    suggestions = next_after_recording(recording.analysis)
+    return render(
+        request, "recordings/result.html", {"recording": recording, "suggestions": suggestions}
+    )
+
+
+@cache_control(private=True, no_cache=True)
+@require_safe
+def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
+    """With range requests, so that a player can seek. Never as a type that a browser would run."""
+    path = own_recording(request, id).file.path
+    try:
+        kind = filetype.audio_match(path) or filetype.video_match(path)
+        file = StaticFile(
+            path, [("Content-Type", kind.mime if kind else "application/octet-stream")]
+        )
+    except (FileNotFoundError, MissingFileError):
+        raise Http404 from None
+    return WhiteNoiseMiddleware.serve(file, request)
+
+
+@cache_control(private=True, no_cache=True)
+@require_safe
+def notes(request: HttpRequest, id: UUID) -> JsonResponse:
+    analysis = getattr(own_recording(request, id), "analysis", None)
+    if analysis is None:
+        raise Http404
+    heard = Notes.from_bytes(bytes(analysis.notes))
+    return JsonResponse({name: column.round(3).tolist() for name, column in vars(heard).items()})
+
+
+@require_POST
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    delete_recording(own_recording(request, id))
+    messages.info(request, "The recording and its result are deleted.")
+    return redirect("grade")
+
+
+def refusal(request: HttpRequest, reason: str, status: int = 400) -> HttpResponse:
+    if wants_partial(request):
+        return HttpResponse(reason, "text/plain; charset=utf-8", status)
+    return _upload_page(request, reason, status)
+
+
+def _submit(request: HttpRequest, file: File[bytes]) -> HttpResponse:
+    try:
+        recording = submit_recording(file, lasting_owner_of(request))
+    except UnusableInput as error:
+        return refusal(request, str(error))
+    if wants_partial(request):
+        return HttpResponseClientRedirect(recording.get_absolute_url())
+    return redirect(recording)
+
+
+def _upload_page(request: HttpRequest, error: str = "", status: int = 200) -> HttpResponse:
+    recordings = (
+        recordings_of(owner_of(request)).select_related("analysis").defer("analysis__notes")
+    )
+    return render(
+        request, "recordings/upload.html", {"recordings": recordings, "error": error}, status=status
+    )

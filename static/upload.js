@@ -1,0 +1,51 @@
+// Sends a file as soon as it is chosen or dropped anywhere on the page, and shows how far it has got.
+const form = document.querySelector("form.drop");
+const input = form.elements.file;
+const bar = form.querySelector("progress");
+const problem = form.querySelector(".problem");
+const button = form.querySelector("button");
+
+function complain(message) {
+  problem.textContent = message;
+  form.reset();
+}
+
+function send(files) {
+  if (files.length > 1) return complain("Drop one recording at a time.");
+  if (files.length === 0) return;
+  if (files[0].size > Number(form.dataset.maxBytes)) return complain(form.dataset.tooLarge);
+  input.files = files;
+  problem.textContent = "";
+  form.requestSubmit();
+}
+
+form.classList.add("scripted");
+button.textContent = "Choose a file";
+button.type = "button";
+button.addEventListener("click", () => input.click());
+input.tabIndex = -1;
+input.addEventListener("change", () => send(input.files));
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  form.classList.add("over");
+});
+document.addEventListener("dragleave", () => form.classList.remove("over"));
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  form.classList.remove("over");
+  send(event.dataTransfer.files);
+});
+
+form.addEventListener("htmx:xhr:progress", ({ detail }) => {
+  bar.hidden = false;
+  bar.value = detail.total ? detail.loaded / detail.total : 0;
+});
+form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  bar.hidden = true;
+  if (xhr.status === 200) form.reset();
+  else if (xhr.status === 400 || xhr.status === 413) complain(xhr.responseText);
+  else complain("The upload did not get through. Reload the page and try again.");
+});

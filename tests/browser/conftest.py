@@ -1,0 +1,44 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module only: Django's ORM refuses to run while Playwright's event loop does."""
+    with sync_playwright() as playwright:
+        installed = next(
+            filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+        )
+        if not installed and not Path(playwright.chromium.executable_path).exists():
+            fetched = subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
+            assert fetched.returncode == 0, "These tests need Chromium: put `chromium` on the PATH."
+        yield playwright.chromium.launch(executable_path=installed)
+
+
+@pytest.fixture
+def visitor(browser, site):
+    """Opens a page in a browser profile of its own. Any script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(base_url=site.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor()

@@ -1,0 +1,41 @@
+"""A PostgreSQL and a Redis of the tests' own. Loaded as a plugin, before Django's settings."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from portal.local.home import Home
+from portal.local.programs import ensure_programs
+from portal.local.servers import start_servers
+from portal.local.supervisor import Supervisor
+
+# Not pytest's own folder: as root, PostgreSQL runs as a user who may not enter it.
+SCRATCH = Path(tempfile.mkdtemp(prefix="gradus-test-", dir="/tmp"))
+SCRATCH.chmod(0o711)
+PROGRAMS = Path(f"/tmp/gradus-test-programs-{os.geteuid()}")  # kept between runs
+
+for setting in ("DATABASE_URL", "REDIS_URL", "PORT", "GRADUS_DEVICE", "GRADUS_TRANSCRIBER"):
+    os.environ.pop(setting, None)
+os.environ["GRADUS_HOME"] = str(SCRATCH / "home")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def home_with_programs(path):
+    ensure_programs(PROGRAMS)
+    path.mkdir(exist_ok=True)
+    (path / "programs").symlink_to(PROGRAMS)
+    return Home(path)
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with Supervisor(home_with_programs(SCRATCH / "home")) as supervisor:
+        start_servers(supervisor)
+        yield
+
+
+def pytest_unconfigure():
+    shutil.rmtree(SCRATCH, ignore_errors=True)
