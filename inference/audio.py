@@ -23,7 +23,7 @@ DAMAGED = "The recording is damaged: too much of its sound cannot be decoded."
 
 def decode(path: Path, rate: int = SAMPLE_RATE) -> Array:
     """The content decides the format, not the name. Raises `UnusableInput` with the cause."""
-    limits.check_size(path.stat().st_size, midi=False)
+    limits.check_size(path.stat().st_size, notation=False)
     if ends_early(path):
         raise UnusableInput(CUT_OFF)
     samples = bytearray()

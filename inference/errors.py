@@ -4,3 +4,7 @@ class UnusableInput(ValueError):
 
 class BadSetting(ValueError):
     """A device, transcriber or folder of weights that is not there."""
+
+
+class NeedsTempo(UnusableInput):
+    """A score without a tempo mark. It can be graded once someone gives a tempo."""

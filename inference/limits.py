@@ -4,28 +4,41 @@ from inference.errors import UnusableInput
 
 MEGABYTE = 1_000_000
 MAX_RECORDING_BYTES = 300 * MEGABYTE
-MAX_MIDI_BYTES = 20 * MEGABYTE
+MAX_NOTATION_BYTES = 20 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_SECONDS = 90 * 60
 MAX_NOTES = 200_000
+MOST_TAGS_A_NOTE = 30
+SLOWEST_TEMPO, FASTEST_TEMPO = 10, 400
 MIN_SECONDS = 5
 MIN_NOTES = 12
 
 MIDI_SIGNATURE = b"MThd"
 MIDI_SUFFIXES = (".mid", ".midi")
+SCORE_SUFFIXES = (".musicxml", ".xml", ".mxl")
 AUDIO_SUFFIXES = (".wav", ".mp3", ".m4a", ".flac", ".ogg", ".oga", ".opus", ".aac", ".aif", ".aiff")
 VIDEO_SUFFIXES = (".webm", ".mp4", ".mov", ".m4v", ".3gp", ".mkv")
-SUFFIXES = AUDIO_SUFFIXES + VIDEO_SUFFIXES + MIDI_SUFFIXES
-FORMATS_IN_WORDS = "wav, mp3, m4a, flac, ogg, opus, webm, a phone's video or MIDI"
+SUFFIXES = AUDIO_SUFFIXES + VIDEO_SUFFIXES + MIDI_SUFFIXES + SCORE_SUFFIXES
+FORMATS_IN_WORDS = "wav, mp3, m4a, flac, ogg, opus, webm, a phone's video, MIDI or MusicXML"
 
 
-def check_size(size: int, *, midi: bool) -> None:
-    limit, kind = (MAX_MIDI_BYTES, "MIDI file") if midi else (MAX_RECORDING_BYTES, "recording")
+def check_size(size: int, *, notation: bool) -> None:
+    limit, kind = (
+        (MAX_NOTATION_BYTES, "MIDI file or score")
+        if notation
+        else (MAX_RECORDING_BYTES, "recording")
+    )
     if size == 0:
         raise UnusableInput("The file is empty.")
     if size > limit:
         raise UnusableInput(
             f"The file is too large: the limit for a {kind} is {limit // MEGABYTE} MB."
         )
+
+
+def check_notes(count: int) -> None:
+    if count > MAX_NOTES:
+        raise UnusableInput(f"The file has too many notes: the limit is {MAX_NOTES:,}.")
 
 
 def check_length(seconds: float) -> None:

@@ -11,6 +11,7 @@ from inference.errors import UnusableInput
 from inference.notes import Array, Notes
 
 SUSTAIN_PEDAL = 64
+LOWER_STAFF, UPPER_STAFF = 1, 2
 KEYBOARD_PROGRAMS = range(8)
 TICKS_PER_QUARTER = 500  # at the default 120 beats a minute, a tick is a millisecond
 TICKS_PER_SECOND = 1000
@@ -43,6 +44,20 @@ def read_midi(path: Path, *, pedal: bool = False) -> Notes:
     return Notes.of(onset, offset, pitch, velocity)
 
 
+def read_staves(path: Path) -> Notes | None:
+    """For a file with a track for each staff: its notes, each with its staff for a velocity."""
+    tracks = sorted(
+        (track.notes.numpy() for track in _pitched_tracks(path)), key=lambda t: t["pitch"].mean()
+    )
+    if len(tracks) != 2 or tracks[1]["pitch"].mean() - tracks[0]["pitch"].mean() < 5:
+        return None
+    onset, pitch = (
+        np.concatenate([track[column] for track in tracks]) for column in ("time", "pitch")
+    )
+    staff = np.repeat([LOWER_STAFF, UPPER_STAFF], [len(track["pitch"]) for track in tracks])
+    return Notes.of(onset, onset, pitch, staff)
+
+
 def keyboard_share(path: Path) -> float:
     """How many of the file's notes are for a piano or its kin, by their General MIDI program."""
     tracks = _pitched_tracks(path)
@@ -64,7 +79,7 @@ def write_midi(notes: Notes, path: Path, *, program: int = 0, drums: bool = Fals
 
 
 def _pitched_tracks(path: Path) -> list[Any]:
-    limits.check_size(path.stat().st_size, midi=True)
+    limits.check_size(path.stat().st_size, notation=True)
     content = path.read_bytes()
     _check_structure(content)
     try:
@@ -75,8 +90,7 @@ def _pitched_tracks(path: Path) -> list[Any]:
     tracks = [track for track in score.tracks if not track.is_drum and track.note_num()]
     if not tracks:
         raise UnusableInput("The MIDI file holds no piano notes.")
-    if sum(track.note_num() for track in tracks) > limits.MAX_NOTES:
-        raise UnusableInput(f"The MIDI file has too many notes: the limit is {limits.MAX_NOTES:,}.")
+    limits.check_notes(sum(track.note_num() for track in tracks))
     return tracks
 
 

@@ -1,49 +1,73 @@
-"""Which hand plays which note, where no staves say so."""
+"""Which hand plays which note, where no staves say so: a small network over the run of notes."""
+
+from functools import cache
 
 import numpy as np
+import torch
+from torch import Tensor, nn
 
+from inference.checkpoints import load_checkpoint
 from inference.notes import Array, Notes
+from inference.weights import SHIPPED
 
-SPLITS = np.arange(33, 93)  # the lowest key of the right hand
-REACH = 14  # semitones
+FILE = "hands.safetensors"
+REACHES = (0.01, 0.25, 0.8, 2.5)  # seconds either side of a note, in which its place is measured
+CLUES = 7 + 3 * len(REACHES)
 
 
+class HandsNetwork(nn.Module):
+    def __init__(self, width: int = 48) -> None:
+        super().__init__()
+        self.stem = nn.Conv1d(CLUES, width, 5, padding=2)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(
+                nn.ReLU(),
+                nn.Conv1d(width, width, 3, padding=d, dilation=d),
+                nn.ReLU(),
+                nn.Conv1d(width, width, 1),
+            )
+            for d in (1, 2, 3, 5, 8, 13, 1)
+        )
+        self.right = nn.Conv1d(width, 1, 1)
+
+    def forward(self, clues: Tensor) -> Tensor:
+        """(batch, CLUES, notes) to (batch, notes) logits."""
+        hidden = self.stem(clues)
+        for block in self.blocks:
+            hidden = hidden + block(hidden)
+        return self.right(hidden).squeeze(1)
+
+
+@torch.inference_mode()
 def in_right_hand(notes: Notes) -> Array:
-    """Follow the cheapest path of a split point between the hands, over `aligned` notes."""
-    time, first, chord = np.unique(notes.onset, return_index=True, return_inverse=True)
-    cost = _chord_costs(notes, first) + _crowding(notes, time, first)
-    distance = np.abs(SPLITS[:, None] - SPLITS).astype(np.float32)
-    hurry = (0.12 / np.sqrt(np.diff(time).clip(0.1, 2))).astype(np.float32)
-
-    total, came_from = cost[0], np.zeros(cost.shape, np.uint8)
-    rows = np.arange(len(SPLITS))
-    for index in range(1, len(time)):
-        options = total + distance * hurry[index - 1]
-        came_from[index] = best = options.argmin(axis=1)
-        total = options[rows, best] + cost[index]
-    path = np.full(len(time), total.argmin())
-    for index in range(len(time) - 1, 0, -1):
-        path[index - 1] = came_from[index, path[index]]
-    return np.asarray(notes.pitch >= SPLITS[path][chord])
+    """`notes` are `aligned`."""
+    return (_shipped()(torch.from_numpy(clues(notes))[None])[0] > 0).numpy()
 
 
-def _chord_costs(notes: Notes, first: Array) -> Array:
-    """What each split asks of the hands in each chord: (chords, splits)."""
-    pitch = notes.pitch.astype(np.int16)[:, None]
-    cost = np.zeros((len(first), len(SPLITS)), np.float32)
-    for mine in (pitch < SPLITS, pitch >= SPLITS):
-        top = np.maximum.reduceat(np.where(mine, pitch, 0), first)
-        span = (top - np.minimum.reduceat(np.where(mine, pitch, 127), first)).clip(0)
-        cost += 0.03 * span + 0.6 * (span - REACH).clip(0, 8)
-    return cost
+def clues(notes: Notes) -> Array:
+    pitch, gap = notes.pitch, np.diff(notes.onset, prepend=notes.onset[0] - 1)
+    move = np.diff(pitch, prepend=pitch[0])
+    rows = [
+        (pitch - 60) / 12,
+        move / 8,
+        np.abs(move) <= 2,
+        np.abs(move) == 12,
+        gap == 0,
+        np.log1p(gap.clip(max=3) * 10),
+        np.append(gap[1:], 1) == 0,
+    ]
+    padded, total = np.append(pitch, 0), np.append(0, np.cumsum(pitch))
+    for reach in REACHES:
+        first, last = np.searchsorted(notes.onset, [notes.onset - reach, notes.onset + reach])
+        bounds = np.stack([first, last], axis=1).ravel()
+        lowest, highest = (each.reduceat(padded, bounds)[::2] for each in (np.minimum, np.maximum))
+        mean = (total[last] - total[first]) / (last - first)
+        rows += [(pitch - lowest) / 12, (highest - pitch) / 12, (pitch - mean) / 8]
+    return np.array(rows, np.float32)
 
 
-def _crowding(notes: Notes, time: Array, first: Array) -> Array:
-    """Hands keep clear of the split, and it lies midway between the outer notes nearby."""
-    away = np.abs(notes.pitch[:, None] - (SPLITS - 0.5)).astype(np.float32)
-    close = np.add.reduceat(np.exp(-away / 2), first)
-    bounds = np.searchsorted(notes.onset, np.stack([time - 0.6, time + 0.6], axis=1)).ravel()
-    pitch = np.append(notes.pitch, 0)
-    middle = (np.minimum.reduceat(pitch, bounds) + np.maximum.reduceat(pitch, bounds))[::2] / 2
-    off_centre = np.abs(middle[:, None] - SPLITS), np.abs(SPLITS - 61)
-    return np.asarray(0.4 * close + 0.03 * off_centre[0] + 0.012 * off_centre[1], np.float32)
+@cache
+def _shipped() -> HandsNetwork:
+    network = HandsNetwork()
+    network.load_state_dict(load_checkpoint(SHIPPED / FILE).tensors)
+    return network.eval()

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from inference.descriptors import surprise
 from inference.descriptors.chords import Chords
 from inference.notes import Array, Notes
 
@@ -54,7 +55,9 @@ def describe_steps(notes: Notes, right: Array) -> dict[str, Array]:
         **{
             f"{side}_{name}": values
             for side, played in hands.items()
-            for name, values in _one_hand(Chords.of(played), count).items()
+            for name, values in (
+                _one_hand(Chords.of(played), count) | _surprise(played, side, count)
+            ).items()
         },
     }
 
@@ -129,6 +132,15 @@ def _one_hand(chords: Chords, count: int) -> dict[str, Array]:
         "octaves": steps.rate(chords.span >= 12),
         "stretch": steps.most(chords.span.clip(max=17)),
         "chord_changes": steps.rate(new_shape / gap.clip(0.1, 1)),
+    }
+
+
+def _surprise(hand: Notes, side: str, count: int) -> dict[str, Array]:
+    steps = Steps(hand.onset, count)
+    return {
+        "no_information_cost": steps.rate(surprise.no_information_cost(hand.pitch)),
+        "gaussian_cost": steps.rate(surprise.gaussian_cost(hand.pitch)),
+        "fingering_cost": steps.rate(surprise.fingering_cost(hand.pitch, right=side == "right")),
     }
 
 

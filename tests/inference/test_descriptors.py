@@ -8,7 +8,7 @@ from inference.descriptors.hands import in_right_hand
 from inference.descriptors.over_time import describe_steps
 from inference.descriptors.repeats import condensed, heard_before
 from inference.descriptors.whole import lempel_ziv, variety
-from inference.grading.features import Features
+from inference.grading.features import Features, Reading
 from inference.notes import Notes
 from tests.music import played, study, together
 
@@ -63,14 +63,14 @@ def test_condensing_closes_holes_and_shortens_silence():
 def test_touch_and_note_length_do_not_reach_the_grader():
     notes = study(3)
     other = Notes.of(notes.onset, notes.onset + 3, notes.pitch, 20)
-    for name, values in vars(Features.of(notes)).items():
-        assert np.array_equal(values, vars(Features.of(other))[name])
+    for name, values in vars(Features.of(Reading.of(notes))).items():
+        assert np.array_equal(values, vars(Features.of(Reading.of(other)))[name])
 
 
 @given(st.lists(st.tuples(st.floats(0, 30), st.integers(21, 108)), min_size=1, max_size=120))
 def test_any_notes_give_finite_features(rows):
     onset, pitch = np.array(rows).T
-    features = Features.of(Notes.of(onset, onset + 1, pitch))
+    features = Features.of(Reading.of(Notes.of(onset, onset + 1, pitch)))
     assert np.isfinite(features.whole).all()
     assert features.whole.min() >= 0
     assert features.steps.min() >= 0

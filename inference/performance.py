@@ -1,0 +1,56 @@
+"""Notes with what is known of where they came from."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from inference.descriptors.notation import describe_notation
+from inference.excerpt import Excerpt
+from inference.midi import is_midi, keyboard_share, read_midi
+from inference.notes import Notes
+from inference.scores.document import is_score
+from inference.scores.playing import PlayedScore
+
+
+@dataclass(frozen=True)
+class Performance:
+    notes: Notes
+    seconds: float
+    all_piano: bool = True
+    transcriber: str = ""
+    score: PlayedScore | None = None
+    notation: dict[str, float] = field(default_factory=dict)
+
+    def during(self, excerpt: Excerpt) -> Self:
+        start, end = excerpt.within(self.seconds)
+        kept = (self.notes.onset >= start) & (self.notes.onset < end)
+        whole = bool(kept.all())
+        return replace(
+            self,
+            notes=self.notes[kept],
+            seconds=end - start,
+            notation=self.notation if whole else {},
+        )
+
+
+def holds_notes(path: Path) -> bool:
+    return is_midi(path) or is_score(path)
+
+
+def read_performance(path: Path, tempo: float | None = None) -> Performance:
+    """A MIDI file or a score. `tempo` is for a score that has no mark of its own."""
+    if not is_score(path):
+        notes = read_midi(path)
+        return Performance(notes, float(notes.offset.max(initial=0)), keyboard_share(path) > 0.75)
+
+    from inference.scores.musicxml import read_musicxml  # partitura takes seconds to import
+
+    written = read_musicxml(path)
+    score = PlayedScore.of(written, tempo)
+    return Performance(
+        score.notes,
+        float(score.notes.offset.max(initial=0)),
+        all_piano=written.piano_share == 1,
+        score=score,
+        notation=describe_notation(written, score.tempo),
+    )

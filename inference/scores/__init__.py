@@ -1,0 +1,1 @@
+"""MusicXML scores: what is written, and how it would be played."""

@@ -1,0 +1,94 @@
+"""Opening a MusicXML file, plain or compressed, within the limits."""
+
+import re
+import zipfile
+import zlib
+from io import BytesIO
+from pathlib import Path
+
+from lxml import etree
+
+from inference import limits
+from inference.errors import UnusableInput
+
+_CONTAINER = "META-INF/container.xml"
+_QUARTERS = {"breve": 8, "whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25}
+
+
+def is_score(path: Path) -> bool:
+    with path.open("rb") as file:
+        opening = file.read(4096)
+    if opening.startswith(b"PK\3\4"):
+        return (
+            b"META-INF/" in opening
+            or b"musicxml" in opening
+            or path.suffix.lower() == ".mxl"
+            or _lists_a_score(path)
+        )
+    return b"<score-" in opening.replace(b"\0", b"")  # the zeros are UTF-16's
+
+
+def read_document(path: Path) -> BytesIO:
+    """The score as plain XML, with every metronome mark also stated as a tempo for playback."""
+    limits.check_size(path.stat().st_size, notation=True)
+    content = path.read_bytes()
+    root = _parse(_unpacked(content) if content.startswith(b"PK") else content)
+    if root.tag != "score-partwise":
+        raise UnusableInput(
+            "This is not a MusicXML score in the usual, partwise form. Export it again."
+        )
+    limits.check_notes(sum(1 for _ in root.iter("pitch")))
+    for direction in root.iter("direction"):
+        _state_tempo(direction)
+    return BytesIO(etree.tostring(root))
+
+
+def _lists_a_score(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _CONTAINER in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
+def _unpacked(content: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+                megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+                raise UnusableInput(
+                    f"The score is too large: the limit is {megabytes} MB unpacked."
+                )
+
+            def read(name: str) -> bytes:
+                with archive.open(name) as member:  # stops at the size that was checked above
+                    return member.read(limits.MAX_UNPACKED_BYTES)
+
+            names = [
+                each.get("full-path", "") for each in _parse(read(_CONTAINER)).iter("{*}rootfile")
+            ]
+            return read(names[0])
+    except (LookupError, RuntimeError) as error:
+        raise UnusableInput("This archive holds no MusicXML score.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise UnusableInput("The compressed score is damaged or cut off.") from error
+
+
+def _parse(content: bytes) -> etree._Element:
+    # Checked before parsing, since the tree takes ten times the file's memory.
+    limits.check_notes(content.count(b"<") // limits.MOST_TAGS_A_NOTE)
+    try:
+        return etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
+    except etree.XMLSyntaxError as error:
+        raise UnusableInput(f"The score is damaged or cut off, at line {error.lineno}.") from error
+
+
+def _state_tempo(direction: etree._Element) -> None:
+    mark = direction.find("direction-type/metronome")
+    if mark is None or direction.find("sound[@tempo]") is not None:
+        return
+    number = re.search(r"\d+", mark.findtext("per-minute") or "")
+    quarters = _QUARTERS.get(mark.findtext("beat-unit") or "")
+    if number and quarters:
+        dotted = 1.5 if mark.find("beat-unit-dot") is not None else 1
+        etree.SubElement(direction, "sound", tempo=str(int(number[0]) * quarters * dotted))

@@ -1,0 +1,78 @@
+"""A written score in seconds."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from inference import limits
+from inference.errors import NeedsTempo
+from inference.notes import Array, Notes
+from inference.scores.written import Written
+
+GRACE_SECONDS = 0.07
+
+
+@dataclass(frozen=True)
+class PlayedScore:
+    notes: Notes
+    upper_staff: Notes | None  # where there are two
+    bar_starts: Array
+    bar_names: list[str]
+    tempo: float  # quarter notes a minute, over the whole
+
+    @classmethod
+    def of(cls, written: Written, tempo: float | None = None) -> Self:
+        """`tempo` is for a score that has no mark of its own."""
+        tempos = written.tempos or ({0.0: tempo} if tempo else {})
+        if not tempos:
+            raise NeedsTempo("This score has no tempo mark, and speed matters to the level.")
+        start, length, pitch, right = np.array(
+            [(n.start, n.length, n.pitch, n.right) for n in written.notes]
+        ).T
+        marked = np.array(sorted(tempos))
+        quarters = np.unique(
+            [start.min(), *marked[marked > start.min()], (start + length).max() + 1]
+        )
+        pace = 60 / np.array([tempos[mark] for mark in marked])
+        in_force = (np.searchsorted(marked, quarters[:-1], side="right") - 1).clip(0)
+        seconds = np.append(0, np.cumsum(np.diff(quarters) * pace[in_force]))
+
+        onset, offset = np.interp([start, start + length], quarters, seconds)
+        limits.check_length(offset.max())
+        limits.check_notes(len(onset))
+        onset = (onset - GRACE_SECONDS * _graces_to_go(start, length, right)).clip(0)
+        offset = np.where(length > 0, offset, onset + GRACE_SECONDS)
+        upper = right == 1
+        return cls(
+            notes=Notes.of(onset, offset, pitch),
+            upper_staff=Notes.of(onset[upper], offset[upper], pitch[upper])
+            if written.has_two_staves
+            else None,
+            bar_starts=np.interp([bar.start for bar in written.bars], quarters, seconds),
+            bar_names=[bar.name for bar in written.bars],
+            tempo=float(60 * (quarters[-1] - quarters[0]) / seconds[-1]),
+        )
+
+    def bar_at(self, seconds: float) -> str:
+        return self.bar_names[
+            max(0, int(np.searchsorted(self.bar_starts, seconds, side="right")) - 1)
+        ]
+
+    def on_upper_staff(self, notes: Notes) -> Array | None:
+        """For each of these `aligned` notes of the score, whether the upper staff has it."""
+        if self.upper_staff is None:
+            return None
+        ours = np.sort(self.upper_staff.pitch * 10_000 + self.upper_staff.onset)
+        theirs = notes.pitch * 10_000 + notes.onset
+        return np.searchsorted(ours, theirs + 0.04) > np.searchsorted(ours, theirs - 0.04)
+
+
+def _graces_to_go(start: Array, length: Array, right: Array) -> Array:
+    """Grace notes come before their beat, one after another."""
+    to_go = np.zeros(len(start))
+    seen: dict[tuple[float, float], int] = {}
+    for index in np.flatnonzero(length == 0)[::-1]:
+        place = start[index], right[index]
+        to_go[index] = seen[place] = seen.get(place, 0) + 1
+    return to_go

@@ -1,0 +1,41 @@
+"""A score as written, with its repeats laid out. Times and lengths are in quarter notes."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str  # its printed number
+    start: float
+    downbeat: float  # before `start`, in a pickup bar
+    beat: float
+    metre: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class WrittenNote:
+    """Tied notes are one note."""
+
+    start: float
+    length: float  # zero for a grace note
+    pitch: int
+    right: bool
+    bar: Bar
+    accidental: bool
+    tuplet: bool
+    plain: bool  # a whole, half, quarter and so on: no dot, tie or tuplet
+    ties_within_bars: int
+    ties_across_bars: int
+    articulations: tuple[str, ...]
+
+
+@dataclass
+class Written:
+    notes: list[WrittenNote] = field(default_factory=list)
+    rests: list[float] = field(default_factory=list)
+    bars: list[Bar] = field(default_factory=list)
+    tempos: dict[float, float] = field(default_factory=dict)  # quarters a minute, by time
+    key_signatures: list[int] = field(default_factory=list)  # sharps count up, and flats down
+    dynamics: list[str] = field(default_factory=list)
+    has_two_staves: bool = True
+    piano_share: float = 1.0
