@@ -1,10 +1,10 @@
 """Audio to notes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from inference.notes import Array, Notes
+from inference.transcription.presence import Presence
 
 Progress = Callable[[float], None]  # called with the share of the work that is done
 
@@ -13,10 +13,9 @@ def ignore_progress(done: float) -> None:
     pass
 
 
-@dataclass(frozen=True)
-class Transcription:
+class Transcription(NamedTuple):
     notes: Notes
-    piano_share: float  # of the time in which anything sounds, how much sounds like a piano
+    presence: Presence
 
 
 class Transcriber(Protocol):

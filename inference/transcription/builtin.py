@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.ndimage import uniform_filter1d
 from torch import nn
 
 from inference.checkpoints import load_checkpoint
@@ -12,16 +11,18 @@ from inference.notes import KEYS, Array
 from inference.transcription import Progress, Transcription, ignore_progress
 from inference.transcription.network import TranscriberNetwork
 from inference.transcription.peaks import pick_notes
+from inference.transcription.presence import Presence
 from inference.transcription.spectrum import FRAME_RATE, HOP, loudness, spectrum
 from inference.transcription.tuning import cents_off
 
-SEGMENT = 12 * FRAME_RATE  # frames; small enough to stay in a processor's cache
+FILE = "transcriber.safetensors"
+SEGMENT = 6 * FRAME_RATE  # frames; small enough to stay in a processor's cache
 CONTEXT = 20  # frames on either side, beyond the reach of the note outputs
 
 
 class BuiltinTranscriber:
     def __init__(self, weights: Path, device: torch.device) -> None:
-        checkpoint = load_checkpoint(weights / "transcriber.safetensors")
+        checkpoint = load_checkpoint(weights / FILE)
         self.name = f"builtin-{checkpoint.version}"
         self.threshold: float = checkpoint.settings["threshold"]
         self.device = device
@@ -45,14 +46,13 @@ class BuiltinTranscriber:
             progress(end / frames)
         onset, sounding, velocity = keys
         notes = pick_notes(onset, sounding, velocity, self.threshold)
-        return Transcription(notes, _piano_share(piano, audio))
+        return Transcription(notes, Presence.of(piano, _audible(audio, 1 / gain), FRAME_RATE))
 
 
-def _piano_share(logits: Array, audio: Array) -> float:
+def _audible(audio: Array, level: float) -> Array:
+    """For each frame, whether it is within 26 dB of the recording's loudness."""
     blocks = audio[: len(audio) // HOP * HOP].reshape(-1, HOP)
-    audible = np.einsum("ij,ij->i", blocks, blocks) / HOP > (loudness(audio) / 10) ** 2
-    is_piano = uniform_filter1d(logits, 3 * FRAME_RATE)[: len(blocks)] > 0
-    return float(is_piano[audible].mean()) if audible.any() else 0.0
+    return np.append(np.einsum("ij,ij->i", blocks, blocks) / HOP > (level / 20) ** 2, False)
 
 
 def _fold_normalisation(network: TranscriberNetwork) -> None:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from inference.audio import SAMPLE_RATE
 from inference.notes import KEYS, LOWEST_PITCH, Array
@@ -19,23 +19,34 @@ CHANNELS = len(WINDOWS) * len(PARTIALS) * BINS_PER_SEMITONE
 
 _SHIFTS = [round(12 * BINS_PER_SEMITONE * np.log2(partial)) for partial in PARTIALS]
 _BINS = np.arange(min(_SHIFTS), max(_SHIFTS) + KEYS * BINS_PER_SEMITONE)
+# Which band each key's channels read, in the order (key, window, partial, bin).
+_STACKING = torch.tensor(
+    [
+        window * len(_BINS) + key * BINS_PER_SEMITONE + shift - min(_SHIFTS) + step
+        for key in range(KEYS)
+        for window in range(len(WINDOWS))
+        for shift in _SHIFTS
+        for step in range(BINS_PER_SEMITONE)
+    ]
+)
 _FLOOR = 0.002  # relative to the recording's loudness
 
 
 def spectrum(audio: Tensor, cents: float = 0.0) -> Tensor:
     """(batch, samples) of unit loudness to (batch, CHANNELS, frames, KEYS), channels last."""
-    stacked = []
+    bands = []
     for window in WINDOWS:
-        taper = torch.hann_window(window, device=audio.device)
-        frames = torch.stft(
-            audio, window, HOP, window=taper, pad_mode="constant", return_complex=True
-        ).mT
-        magnitude = (frames.real.square() + frames.imag.square()).sqrt_() * (2 / window)
-        bands = torch.log1p(magnitude @ _filterbank(window, cents).to(audio.device) / _FLOOR) / 3
-        for shift in _SHIFTS:
-            partial = bands.narrow(-1, shift - min(_SHIFTS), KEYS * BINS_PER_SEMITONE)
-            stacked.append(partial.unflatten(-1, (KEYS, BINS_PER_SEMITONE)))
-    return torch.cat(stacked, dim=-1).permute(0, 3, 1, 2)
+        taper = torch.hann_window(window, device=audio.device) * (2 / window / _FLOOR)
+        frames = nn.functional.pad(audio, (window // 2, window // 2)).unfold(1, window, HOP)
+        squares = torch.view_as_real(torch.fft.rfft(frames * taper)).square_()
+        magnitude = (squares[..., 0] + squares[..., 1]).sqrt_()
+        bands += [
+            magnitude[..., heard] @ weights.to(audio.device)
+            for heard, weights in _filterbank(window, cents)
+        ]
+    levels = torch.cat(bands, dim=2).log1p_().div_(3)
+    stacked = levels.gather(2, _STACKING.to(audio.device).expand(*levels.shape[:2], -1))
+    return stacked.unflatten(2, (KEYS, CHANNELS)).permute(0, 3, 1, 2)
 
 
 def loudness(audio: Array) -> float:
@@ -52,10 +63,18 @@ def loudness(audio: Array) -> float:
 
 
 @lru_cache(maxsize=len(WINDOWS))
-def _filterbank(window: int, cents: float) -> Tensor:
-    """Triangles a third of a semitone apart, never narrower than the transform can resolve."""
+def _filterbank(window: int, cents: float) -> list[tuple[slice, Tensor]]:
+    """Triangles a third of a semitone apart, never narrower than the transform can resolve.
+
+    In blocks, each with the frequencies that it covers, since nearly all other weights are zero.
+    """
     pitch = LOWEST_PITCH + torch.from_numpy(_BINS - 1).float() / BINS_PER_SEMITONE + cents / 100
     centre = 440 * 2 ** ((pitch - 69) / 12)
     width = (centre * (2 ** (1 / 12 / BINS_PER_SEMITONE) - 1)).clamp(min=SAMPLE_RATE / window)
     hertz = torch.fft.rfftfreq(window, 1 / SAMPLE_RATE)
-    return (1 - (hertz[:, None] - centre).abs() / width).clamp(min=0)
+    blocks = []
+    for weights in (1 - (hertz[:, None] - centre).abs() / width).clamp(min=0).split(32, dim=1):
+        covered = weights.any(dim=1).nonzero().flatten().tolist() or [0]
+        heard = slice(covered[0], covered[-1] + 1)
+        blocks.append((heard, weights[heard].contiguous()))
+    return blocks
