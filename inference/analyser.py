@@ -1,6 +1,5 @@
 """The whole way from a file to its level."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from inference import limits
@@ -9,19 +8,19 @@ from inference.audio import SAMPLE_RATE, decode
 from inference.devices import choose_device
 from inference.doubts import Doubt
 from inference.errors import BadSetting, UnusableInput
-from inference.grading.features import Features
+from inference.excerpt import WHOLE, Excerpt
+from inference.explanation.explain import explain
+from inference.grading.features import Features, Reading
 from inference.grading.grader import Grader
-from inference.midi import is_midi, keyboard_share, read_midi
 from inference.notes import Array, Notes
-from inference.transcription import Progress, Transcriber, Transcription, ignore_progress
+from inference.performance import Performance, holds_notes, read_performance
+from inference.transcription import Progress, Transcriber, ignore_progress
 from inference.transcription.builtin import BuiltinTranscriber
 from inference.transcription.spectrum import loudness
 from inference.weights import SHIPPED
 
-TRANSCRIBERS = {"builtin": BuiltinTranscriber}
 SILENCE = 10 ** (-70 / 20)
-REFUSED_BELOW, DOUBTED_BELOW = 0.3, 0.75  # shares of piano
-SHORT_SECONDS = 20
+SHORT_SECONDS = 15
 
 
 class Analyser:
@@ -30,58 +29,86 @@ class Analyser:
     def __init__(
         self, device: str = "auto", transcriber: str = "builtin", weights: Path = SHIPPED
     ) -> None:
-        if transcriber not in TRANSCRIBERS:
-            raise BadSetting(
-                f"There is no transcriber {transcriber!r}. Use {' or '.join(TRANSCRIBERS)}."
-            )
         self.device = choose_device(device)
-        self.transcriber: Transcriber = TRANSCRIBERS[transcriber](weights, self.device)
         self.grader = Grader.load(weights, self.device)
+        self.transcriber = self._load_transcriber(transcriber, weights)
 
-    def analyse(self, path: Path, progress: Progress = ignore_progress) -> Analysis:
-        """A recording or a MIDI file, told apart by its content."""
-        if is_midi(path):
-            heard = Transcription(read_midi(path), keyboard_share(path))
-            analysis = self.analyse_notes(heard.notes)
-        else:
-            audio = decode(path)
-            heard = self.listen(audio, progress)
-            analysis = replace(
-                self.analyse_notes(heard.notes),
-                seconds=len(audio) / SAMPLE_RATE,
-                transcriber=self.transcriber.name,
-            )
-        if heard.piano_share < DOUBTED_BELOW:
-            analysis.doubts.append(Doubt.NOT_ALL_PIANO)
-        return analysis
+    def analyse(
+        self,
+        path: Path,
+        progress: Progress = ignore_progress,
+        *,
+        excerpt: Excerpt = WHOLE,
+        tempo: float | None = None,
+    ) -> Analysis:
+        """A recording, a MIDI file or a score, told apart by its content.
 
-    def listen(self, audio: Array, progress: Progress = ignore_progress) -> Transcription:
-        _check_long_enough(len(audio) / SAMPLE_RATE)
+        `tempo`, in quarter notes a minute, is for a score that has no mark of its own.
+        """
+        if holds_notes(path):
+            return self.grade(read_performance(path, tempo).during(excerpt))
+        return self.grade(self.listen(decode(path), progress, excerpt))
+
+    def analyse_notes(self, notes: Notes) -> Analysis:
+        return self.grade(Performance(notes, float(notes.offset.max(initial=0))))
+
+    def listen(
+        self, audio: Array, progress: Progress = ignore_progress, excerpt: Excerpt = WHOLE
+    ) -> Performance:
+        start, end = excerpt.within(len(audio) / SAMPLE_RATE)
+        audio = audio[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
+        _check_long_enough(end - start)
         if loudness(audio) < SILENCE:
             raise UnusableInput("The recording is silent. Check that the microphone was on.")
-        heard = self.transcriber.transcribe(audio, progress)
-        if heard.piano_share < REFUSED_BELOW:
+        notes, presence = self.transcriber.transcribe(audio, progress)
+        if not presence.is_piano:
             raise UnusableInput(
                 "This does not sound like a solo piano. Is it speech, noise or another instrument?"
             )
-        return heard
+        notes = notes[presence.covers(notes.onset)].shifted(start)
+        return Performance(notes, end - start, presence.is_all_piano, self.transcriber.name)
 
-    def analyse_notes(self, notes: Notes) -> Analysis:
+    def grade(self, performance: Performance) -> Analysis:
+        notes = performance.notes
         if len(notes) < limits.MIN_NOTES:
             raise UnusableInput(
                 f"There are too few notes to judge: {len(notes)} of the {limits.MIN_NOTES} needed."
             )
         _check_long_enough(notes.offset.max() - notes.onset[0])
-        vector = self.grader.embed(Features.of(notes))
+        reading = Reading.of(notes)
+        features = Features.of(reading)
+        vector = self.grader.embed(features)
+        estimate = self.grader.head.estimate(vector)
+        doubts = {
+            Doubt.SHORT: notes.seconds < SHORT_SECONDS,
+            Doubt.NOT_ALL_PIANO: not performance.all_piano,
+            Doubt.UNCERTAIN: self.grader.head.doubts(estimate),
+        }
         return Analysis(
-            estimate=self.grader.head.estimate(vector),
+            estimate=estimate,
             vector=vector,
             notes=notes,
-            seconds=float(notes.offset.max()),
-            doubts=[Doubt.SHORT] if notes.seconds < SHORT_SECONDS else [],
+            seconds=performance.seconds,
+            doubts=[doubt for doubt, applies in doubts.items() if applies],
+            explanation=explain(performance, reading, features, vector, self.grader),
             encoder=self.grader.encoder_version,
             head=self.grader.head.version,
+            transcriber=performance.transcriber,
         )
+
+    def _load_transcriber(self, name: str, weights: Path) -> Transcriber:
+        builtin = BuiltinTranscriber(weights, self.device)
+        if name == "builtin":
+            return builtin
+        if name != "kong":
+            raise BadSetting(f"There is no transcriber {name!r}. Use builtin or kong.")
+        try:
+            from inference.transcription import kong
+        except ImportError as error:
+            raise BadSetting(
+                "The kong transcriber is not installed: pip install '.[kong]'"
+            ) from error
+        return kong.KongTranscriber(kong.checkpoint_path(), self.device, screen=builtin)
 
 
 def _check_long_enough(seconds: float) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from inference.doubts import Doubt
+from inference.explanation.findings import Explanation
 from inference.grading.head import Estimate
 from inference.notes import Array, Notes
 
@@ -14,9 +15,10 @@ class Analysis:
     notes: Notes
     seconds: float
     doubts: list[Doubt]
+    explanation: Explanation
     encoder: str
     head: str
-    transcriber: str = ""  # none for a file that holds notes
+    transcriber: str  # none for a file that holds notes
 
     @property
     def model(self) -> str:

@@ -6,6 +6,7 @@ from enum import StrEnum
 class Doubt(StrEnum):
     SHORT = "short"
     NOT_ALL_PIANO = "not_all_piano"
+    UNCERTAIN = "uncertain"
 
     @property
     def explanation(self) -> str:
@@ -13,6 +14,7 @@ class Doubt(StrEnum):
 
 
 _EXPLANATIONS = {
+    Doubt.UNCERTAIN: "Gradus is less sure than usual. Go by the range more than by the number.",
     Doubt.SHORT: "This is very short. If it is part of a piece, the whole is probably harder.",
     Doubt.NOT_ALL_PIANO: "Some of this does not sound like a solo piano, which can move the level.",
 }

@@ -1,34 +1,78 @@
 """`gradus evaluate`."""
 
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from inference.commands.options import (
+    NEW_FOLDER,
     data_option,
     device_option,
+    experiment_option,
     transcriber_option,
     weights_option,
 )
 
+if TYPE_CHECKING:
+    from inference.evaluation.out_of_fold import Prediction
+
+USUAL = ("descriptors", "hands", "vectors", "recordings", "levels", "plots")
+ON_REQUEST = ("robustness", "paper")
+
 
 @click.command()
+@click.argument("reports", nargs=-1, type=click.Choice(USUAL + ON_REQUEST))
 @data_option
 @weights_option
+@click.option("--plots", "plot_folder", type=NEW_FOLDER, default="evaluation", show_default=True)
+@experiment_option
 @device_option
 @transcriber_option
-def evaluate(data: Path, weights: Path, device: str, transcriber: str) -> None:
-    """Measure the grader out of fold, beside the paper's; then all of Gradus on real recordings."""
+def evaluate(
+    reports: tuple[str, ...],
+    data: Path,
+    weights: Path,
+    plot_folder: Path,
+    experiment: Path,
+    device: str,
+    transcriber: str,
+) -> None:
+    """Measure the models. By default, all reports but robustness and paper."""
     from inference.analyser import Analyser
     from inference.corpus import read_corpus
-    from inference.evaluation import levels, recordings
+    from inference.evaluation import (
+        descriptors,
+        hands,
+        levels,
+        plots,
+        recordings,
+        robustness,
+        vectors,
+    )
     from inference.evaluation.out_of_fold import predict_out_of_fold
+    from inference.paper import experiment as paper
+    from inference.paper.datasets import is_psyllabus
 
     analyser = Analyser(device, transcriber, weights)
-    labelled = [
-        file for file in read_corpus(data / "corpus") if file.primary and file.level is not None
-    ]
-    predictions = predict_out_of_fold(labelled, weights, analyser.device)
-    click.echo(levels.report(predictions, data / "psyllabus" / "paper_predictions.csv"))
-    if (data / "recordings").is_dir():
-        click.echo("\n" + recordings.report(analyser, data / "recordings"))
+
+    @cache
+    def predicted(primary: bool = True) -> list["Prediction"]:
+        files = [
+            f for f in read_corpus(data / "corpus") if f.level is not None and f.primary == primary
+        ]
+        return predict_out_of_fold(files, weights, analyser.device)
+
+    writers = {
+        "descriptors": lambda: descriptors.report(predicted()),
+        "hands": lambda: hands.report(read_corpus(data / "corpus"), data / "scores"),
+        "vectors": lambda: vectors.report(predicted(), predicted(primary=False)),
+        "recordings": lambda: recordings.report(analyser, data / "recordings"),
+        "levels": lambda: levels.report(predicted(), data / "psyllabus"),
+        "plots": lambda: plots.draw(predicted(), plot_folder),
+        "robustness": lambda: robustness.report(analyser, data),
+        "paper": lambda: paper.report(data, experiment, analyser.device),
+    }
+    for name in reports or (("paper",) if is_psyllabus(data) else USUAL):
+        click.echo(writers[name]() + "\n")

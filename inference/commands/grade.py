@@ -13,7 +13,8 @@ from tqdm import tqdm
 from inference import limits
 from inference.commands.options import device_option, transcriber_option, weights_option
 from inference.doubts import Doubt
-from inference.errors import UnusableInput
+from inference.errors import NeedsTempo, UnusableInput
+from inference.excerpt import Excerpt, parse_clock
 from inference.transcription import Progress
 
 if TYPE_CHECKING:
@@ -23,18 +24,33 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+@click.option("--start", metavar="M:SS", default="0", help="Grade from here.")
+@click.option("--end", metavar="M:SS", help="Grade up to here.")
+@click.option(
+    "--tempo",
+    type=click.IntRange(limits.SLOWEST_TEMPO, limits.FASTEST_TEMPO),
+    help="Quarter notes a minute, for a score with no tempo mark.",
+)
 @device_option
 @transcriber_option
 @weights_option
 def grade(
-    files: tuple[str, ...], as_json: bool, device: str, transcriber: str, weights: Path
+    files: tuple[str, ...],
+    as_json: bool,
+    start: str,
+    end: str | None,
+    tempo: int | None,
+    device: str,
+    transcriber: str,
+    weights: Path,
 ) -> None:
-    """Grade recordings, MIDI files, or folders of them."""
+    """Grade recordings, MIDI files, scores, or folders of them."""
     from inference.analyser import Analyser
 
+    excerpt = Excerpt(parse_clock(start), None if end is None else parse_clock(end))
     analyser, failed = Analyser(device, transcriber, weights), False
     for name in tqdm([name for given in files for name in _expand(given)], unit="file", **_BAR):
-        result = _result(analyser, name)
+        result = _result(analyser, name, excerpt, tempo)
         failed |= "error" in result
         with tqdm.external_write_mode():
             click.echo(json.dumps(result) if as_json else _in_words(result))
@@ -51,7 +67,8 @@ def transcribe(audio: Path, out: Path, device: str, transcriber: str, weights: P
     """Write the notes that the grader hears in AUDIO to the MIDI file OUT."""
     from inference.analyser import Analyser
     from inference.audio import decode
-    from inference.midi import is_midi, write_midi
+    from inference.midi import write_midi
+    from inference.performance import holds_notes
 
     if out.suffix.lower() not in limits.MIDI_SUFFIXES:
         raise click.BadParameter(
@@ -59,8 +76,8 @@ def transcribe(audio: Path, out: Path, device: str, transcriber: str, weights: P
         )
     if not out.parent.is_dir():
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
-    if is_midi(audio):
-        raise click.BadParameter("It is a MIDI file already.", param_hint="AUDIO")
+    if holds_notes(audio):
+        raise click.BadParameter("It holds notes already.", param_hint="AUDIO")
     with _progress_bar(audio.name) as progress:
         notes = Analyser(device, transcriber, weights).listen(decode(audio), progress).notes
     write_midi(notes, out)
@@ -88,13 +105,15 @@ def _expand(given: str) -> list[str]:
     return [str(path) for path in sorted(found)] or [given]
 
 
-def _result(analyser: "Analyser", name: str) -> dict[str, Any]:
+def _result(analyser: "Analyser", name: str, excerpt: Excerpt, tempo: int | None) -> dict[str, Any]:
     path = Path(name)
     if path.is_dir():
-        return {"file": name, "error": "The folder holds no recordings or MIDI files."}
+        return {"file": name, "error": "The folder holds no recordings, MIDI files or scores."}
     try:
         with _progress_bar(path.name) as progress:
-            analysis = analyser.analyse(path, progress)
+            analysis = analyser.analyse(path, progress, excerpt=excerpt, tempo=tempo)
+    except NeedsTempo as error:
+        return {"file": name, "error": f"{error} Give one with --tempo."}
     except UnusableInput as error:
         return {"file": name, "error": str(error)}
     except OSError as error:

@@ -5,6 +5,7 @@ import click
 from inference.weights import SHIPPED
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 device_option = click.option(
     "--device", envvar="GRADUS_DEVICE", default="auto", show_envvar=True, help="auto, cpu or cuda."
@@ -25,4 +26,11 @@ data_option = click.option(
     required=True,
     show_envvar=True,
     help="The folder that holds corpus/.",
+)
+experiment_option = click.option(
+    "--experiment",
+    type=NEW_FOLDER,
+    default="checkpoints/paper",
+    show_default=True,
+    help="The folder of the paper's variants.",
 )

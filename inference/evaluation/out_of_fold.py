@@ -7,19 +7,31 @@ import torch
 from tqdm import tqdm
 
 from inference.corpus import CorpusFile
-from inference.grading.features import Features
+from inference.grading.features import Features, Reading
 from inference.grading.grader import Grader
 from inference.grading.head import Estimate
-from inference.midi import read_midi
 from inference.notes import Array
+from inference.performance import Performance, read_performance
 
 
 @dataclass(frozen=True)
 class Prediction:
     file: CorpusFile
+    performance: Performance
+    reading: Reading
     features: Features
+    grader: Grader
     vector: Array  # comparable only within its fold
     estimate: Estimate
+
+    @property
+    def truth(self) -> int:
+        assert self.file.level is not None
+        return self.file.level
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.grader.head.doubts(self.estimate)
 
 
 def predict_out_of_fold(
@@ -28,7 +40,12 @@ def predict_out_of_fold(
     graders = {fold: Grader.load(weights, device, fold) for fold in {file.fold for file in files}}
     predictions = []
     for file in tqdm(files, "Grading out of fold", leave=False, disable=None):
-        grader, features = graders[file.fold], Features.of(read_midi(file.path))
+        grader, performance = graders[file.fold], read_performance(file.path)
+        reading = Reading.of(performance.notes)
+        features = Features.of(reading)
         vector = grader.embed(features)
-        predictions.append(Prediction(file, features, vector, grader.head.estimate(vector)))
+        estimate = grader.head.estimate(vector)
+        predictions.append(
+            Prediction(file, performance, reading, features, grader, vector, estimate)
+        )
     return predictions

@@ -9,6 +9,7 @@ from scipy.stats import kendalltau
 
 from inference import limits
 from inference.analyser import Analyser
+from inference.evaluation.metrics import Agreement, bootstrap
 from inference.evaluation.onsets import onset_f1
 from inference.midi import read_midi
 
@@ -25,7 +26,7 @@ class Hearing:
 
 def hear_all(analyser: Analyser, folder: Path) -> list[Hearing]:
     hearings = []
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.glob("*")):
         if path.suffix in limits.AUDIO_SUFFIXES and path.with_suffix(".mid").exists():
             heard, reference = analyser.analyse(path), read_midi(path.with_suffix(".mid"))
             levels = heard.estimate.level, analyser.analyse_notes(reference).estimate.level
@@ -35,6 +36,8 @@ def hear_all(analyser: Analyser, folder: Path) -> list[Hearing]:
 
 def report(analyser: Analyser, folder: Path) -> str:
     hearings = hear_all(analyser, folder)
+    if not hearings:
+        return f"{folder} has no recording with a reference transcription beside it."
     lines = [
         f"{'Against Kong’s transcription':30}{'onset F1':>9}{'level':>7}{'from Kong’s notes':>19}"
     ]
@@ -44,9 +47,15 @@ def report(analyser: Analyser, folder: Path) -> str:
         with graded.open(encoding="utf-8-sig", newline="") as file:
             grades = {row["file"]: int(row["grade"]) for row in csv.DictReader(file)}
         hidden = [hearing for hearing in hearings if hearing.name in grades]
-        pairs = [(grades[hearing.name], round(hearing.level)) for hearing in hidden]
-        tau_c = kendalltau(*zip(*pairs, strict=True), variant="c").statistic
-        lines.append(f"{_summary('Hidden Voices', hidden)}; tau-c with its grades {tau_c:.2f}")
+        pairs = [(grades[hearing.name], hearing.level) for hearing in hidden]
+        truth, levels = np.transpose(pairs)
+        tau_c = kendalltau(truth, levels, variant="c").statistic
+        low, high = bootstrap(truth, levels, [hearing.name for hearing in hidden])
+        lines.append(_summary("Hidden Voices", hidden))
+        lines.append(
+            f"Zero-shot tau-c: {Agreement.between(truth, levels).tau_c:.2f} rounded "
+            f"(95% interval {low.tau_c:.2f}–{high.tau_c:.2f}), {tau_c:.2f} unrounded"
+        )
     return "\n".join(lines)
 
 

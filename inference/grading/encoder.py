@@ -3,36 +3,53 @@
 import torch
 from torch import Tensor, nn
 
+from inference.corpus import ERAS
+from inference.grading.head import NOTE_COUNT_INDEX
 from inference.levels import VECTOR_SIZE
 
-HALF = VECTOR_SIZE // 2
+# What the vector holds, in order.
+PASSAGES, OVERVIEW, ERA, EXTENT = 128, 120, len(ERAS), 4
+PARTS = (PASSAGES, OVERVIEW, ERA, EXTENT)
+assert sum(PARTS) == VECTOR_SIZE
+assert sum(PARTS[:-1]) == NOTE_COUNT_INDEX
+
 MEMBERS = 8
+IDIOM_WEIGHT = 0.6  # the histograms are many, and each says little
 POOLING = ((2, 2), (2, 3), (2, 3))  # (frames, keys) after each block: eight frames make a step
 
 
 class Encoder(nn.Module):
     """Half of each state comes from the GRU, and half from descriptors of the whole piece.
 
-    The second half is the same at every step, so attention pools it to itself.
+    The second half is the same at every step, so attention pools it to itself. It ends with the
+    chance of each era, and with the first four descriptors as they are: how much there is to learn.
     """
 
     centre: Tensor
     spread: Tensor
 
-    def __init__(self, step_descriptors: int, whole_descriptors: int, width: int) -> None:
+    def __init__(
+        self, step_descriptors: int, whole_descriptors: int, idioms: int, width: int
+    ) -> None:
         super().__init__()
         self.settings = {
             "step_descriptors": step_descriptors,
             "whole_descriptors": whole_descriptors,
+            "idioms": idioms,
             "width": width,
         }
         self.passages = PassageReader(step_descriptors, width)
-        self.overview = Overview(whole_descriptors)
+        self.overview = Overview(whole_descriptors, idioms)
+        self.era = nn.Linear(OVERVIEW, ERA)
         self.register_buffer("centre", torch.zeros(VECTOR_SIZE))
         self.register_buffer("spread", torch.ones(VECTOR_SIZE))
 
-    def forward(self, roll: Tensor, steps: Tensor, whole: Tensor) -> Tensor:
-        pooled = torch.cat([self.passages(roll, steps), self.overview(whole)], dim=1)
+    def forward(self, roll: Tensor, steps: Tensor, overall: Tensor) -> Tensor:
+        return self.join(self.passages(roll, steps), overall)
+
+    def join(self, passages: Tensor, overall: Tensor) -> Tensor:
+        overview, extent = self.overview(overall), self.overview.standardise(overall)[:, :EXTENT]
+        pooled = torch.cat([passages, overview, self.era(overview).softmax(dim=1), extent], dim=1)
         return (pooled - self.centre) / self.spread
 
 
@@ -55,9 +72,9 @@ class PassageReader(nn.Module):
             nn.Dropout(0.1),
         )
         self.gru = nn.GRU(
-            96, HALF // 2, num_layers=2, bidirectional=True, batch_first=True, dropout=0.1
+            96, PASSAGES // 2, num_layers=2, bidirectional=True, batch_first=True, dropout=0.1
         )
-        self.attention = ContextAttention(HALF, heads=4)
+        self.attention = ContextAttention(PASSAGES, heads=4)
 
     def forward(self, roll: Tensor, steps: Tensor) -> Tensor:
         seen = (
@@ -92,24 +109,29 @@ class ContextAttention(nn.Module):
         self.project = nn.Linear(size, size)
         self.context = nn.Parameter(torch.randn(heads, size // heads) / 10)
 
-    def forward(self, states: Tensor) -> Tensor:
+    def forward(self, states: Tensor, padding: Tensor | None = None) -> Tensor:
         keys = torch.tanh(self.project(states)).unflatten(2, self.context.shape)
-        weights = (keys * self.context).sum(dim=3, keepdim=True).softmax(dim=1)
+        relevance = (keys * self.context).sum(dim=3, keepdim=True)
+        if padding is not None:
+            relevance = relevance.masked_fill(padding[..., None, None], -torch.inf)
+        weights = relevance.softmax(dim=1)
         return (weights * states.unflatten(2, self.context.shape)).sum(dim=1).flatten(1)
 
 
 class Overview(nn.Module):
     """Several small networks side by side: with few labelled pieces, their mean beats any one."""
 
-    def __init__(self, descriptors: int, hidden: int = 96) -> None:
+    def __init__(self, descriptors: int, idioms: int, hidden: int = 96) -> None:
         super().__init__()
-        self.standardise = Standardise(descriptors)
-        self.first = nn.Parameter(torch.randn(MEMBERS, descriptors, hidden) / descriptors**0.5 / 2)
+        inputs = descriptors + idioms
+        self.standardise = Standardise(inputs)
+        self.register_buffer("weight", torch.tensor([1] * descriptors + [IDIOM_WEIGHT] * idioms))
+        self.first = nn.Parameter(torch.randn(MEMBERS, inputs, hidden) / inputs**0.5 / 2)
         self.bias = nn.Parameter(torch.randn(MEMBERS, 1, hidden) / 2)
-        self.second = nn.Parameter(torch.randn(MEMBERS, hidden, HALF // MEMBERS) / hidden**0.5)
+        self.second = nn.Parameter(torch.randn(MEMBERS, hidden, OVERVIEW // MEMBERS) / hidden**0.5)
 
-    def forward(self, whole: Tensor) -> Tensor:
-        inputs = self.standardise(whole).expand(MEMBERS, -1, -1)
+    def forward(self, overall: Tensor) -> Tensor:
+        inputs = self.standardise(overall) * self.get_buffer("weight")
         if self.training:
             inputs = inputs + 0.4 * torch.randn_like(inputs)
         hidden = nn.functional.gelu(inputs @ self.first + self.bias)

@@ -7,8 +7,10 @@ import numpy as np
 
 from inference.descriptors.chords import aligned
 from inference.descriptors.hands import in_right_hand
+from inference.descriptors.idiom import describe_idiom
 from inference.descriptors.over_time import STEP_SECONDS, describe_steps
 from inference.descriptors.repeats import condensed, heard_before
+from inference.descriptors.thesis import describe_pitches
 from inference.descriptors.whole import describe_whole, summarise_steps
 from inference.notes import KEYS, LOWEST_PITCH, Array, Notes
 
@@ -16,24 +18,50 @@ FRAMES_PER_STEP = 8  # five frames a second, as in the paper
 
 
 @dataclass(frozen=True)
-class Features:
-    strikes: Array  # a row for each note: hand, frame, key
-    steps: Array  # (steps, descriptors)
-    whole: Array
+class Reading:
+    """Notes gathered into chords, shared between the hands, and marked where they repeat."""
+
+    notes: Notes
+    right: Array
+    repeated: Array
 
     @classmethod
     def of(cls, notes: Notes) -> Self:
         notes = aligned(notes)
-        fresh = ~heard_before(notes)
-        right, notes = in_right_hand(notes)[fresh], condensed(notes, fresh)
+        return cls(notes, in_right_hand(notes), heard_before(notes))
+
+    def without_repeats(self) -> tuple[Notes, Array]:
+        return condensed(self.notes, ~self.repeated), self.right[~self.repeated]
+
+
+def describe(notes: Notes, right: Array, steps: dict[str, Array]) -> dict[str, float]:
+    """The encoder counts on this order: the piece's extent comes first, and the summaries last."""
+    return describe_whole(notes, right) | describe_pitches(notes, right) | summarise_steps(steps)
+
+
+@dataclass(frozen=True)
+class Features:
+    strikes: Array  # a row for each note: hand, frame, key
+    steps: Array  # (steps, descriptors)
+    whole: Array
+    idiom: Array
+
+    @classmethod
+    def of(cls, reading: Reading) -> Self:
+        notes, right = reading.without_repeats()
         steps = describe_steps(notes, right)
-        whole = describe_whole(notes, right) | summarise_steps(steps)
+        whole = describe(notes, right, steps)
         frame = notes.onset / STEP_SECONDS * FRAMES_PER_STEP
         return cls(
             np.stack([right, frame, notes.pitch - LOWEST_PITCH], axis=1).astype(np.int32),
             np.stack(list(steps.values()), axis=1).astype(np.float32),
             np.array(list(whole.values()), np.float32),
+            describe_idiom(notes, right).astype(np.float32),
         )
+
+    @property
+    def overall(self) -> Array:
+        return np.concatenate([self.whole, self.idiom])
 
     def roll(self) -> Array:
         """(hands, frames, keys): how often each key is struck in each frame."""

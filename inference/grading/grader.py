@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import torch
 
 from inference.checkpoints import load_checkpoint
-from inference.grading.encoder import Encoder
+from inference.grading.encoder import PASSAGES, Encoder
 from inference.grading.features import Features
 from inference.grading.head import Head
 from inference.notes import Array
@@ -48,10 +49,20 @@ class Grader:
     def embed(self, features: Features) -> Array:
         return embed(self.encoder, features, self.device)
 
+    @torch.inference_mode()
+    def scores(self, overall: Array, vector: Array) -> Array:
+        """The score for each row of descriptors, with the passages' half kept as in `vector`."""
+        pooled = (
+            torch.from_numpy(vector).to(self.device) * self.encoder.spread + self.encoder.centre
+        )
+        passages = pooled[..., :PASSAGES].expand(len(overall), -1)
+        vectors = self.encoder.join(passages, torch.from_numpy(overall).to(self.device))
+        return vectors.cpu().numpy() @ np.array(self.head.weights) + self.head.bias
+
 
 @torch.inference_mode()
 def embed(encoder: Encoder, features: Features, device: torch.device) -> Array:
-    inputs = (features.roll(), features.steps, features.whole)
+    inputs = (features.roll(), features.steps, features.overall)
     vector: Array = (
         encoder(*(torch.from_numpy(each)[None].to(device) for each in inputs))[0].cpu().numpy()
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from inference.levels import HIGHEST_LEVEL, whole_level
+from inference.levels import HIGHEST_LEVEL, LEVELS, whole_level
 from inference.notes import Array
 
 THRESHOLDS = np.arange(HIGHEST_LEVEL) + 0.5
+NOTE_COUNT_INDEX = 252  # where a vector says how many notes there are to learn
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,41 @@ class Estimate:
     high: int
     chances: list[float]  # of each whole level
 
+    @property
+    def deviation(self) -> float:
+        return float(np.sqrt(np.dot(self.chances, (np.array(LEVELS) - self.level) ** 2)))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """How far a score can be trusted. Least, for a piece with few notes for its level."""
+
+    log_blur: float = -0.6  # of the logistic's scale, in levels
+    per_level: float = 0.0
+    per_note_count: float = 0.0
+    mass: float = 0.7  # whole levels overshoot, so this much holds the truth 80% of the time
+    doubtful_deviation: float = 1.3
+
+    def chances(self, score: float, note_count: float) -> Array:
+        widening = (
+            self.per_level * (np.clip(score, 0, HIGHEST_LEVEL) - 6)
+            + self.per_note_count * note_count
+        )
+        blur = np.exp(self.log_blur + np.clip(widening, -0.8, 0.8))
+        return -np.diff(expit((score - THRESHOLDS) / blur), prepend=1, append=0)
+
+    def estimate(self, score: float, note_count: float) -> Estimate:
+        """The expected level, and a range grown from it towards the likelier neighbour."""
+        chances = self.chances(score, note_count)
+        level = float(chances @ LEVELS)
+        low = high = whole_level(level)
+        while chances[low : high + 1].sum() < self.mass:
+            if high == HIGHEST_LEVEL or (low > 0 and chances[low - 1] > chances[high + 1]):
+                low -= 1
+            else:
+                high += 1
+        return Estimate(level, low, high, chances.tolist())
+
 
 @dataclass(frozen=True)
 class Head:
@@ -30,16 +66,16 @@ class Head:
 
     weights: list[float]
     bias: float
-    blur: float = 0.55  # the logistic's scale, in levels
-    mass: float = (
-        0.7  # whole levels overshoot, so a range of this mass holds the truth 80% of the time
-    )
+    calibration: Calibration = field(default_factory=Calibration)
 
     def score(self, vector: ArrayLike) -> float:
         return float(np.dot(self.weights, vector) + self.bias)
 
-    def estimate(self, vector: ArrayLike) -> Estimate:
-        return estimate_from_score(self.score(vector), self.blur, self.mass)
+    def estimate(self, vector: Array) -> Estimate:
+        return self.calibration.estimate(self.score(vector), float(vector[NOTE_COUNT_INDEX]))
+
+    def doubts(self, estimate: Estimate) -> bool:
+        return estimate.deviation > self.calibration.doubtful_deviation
 
     @property
     def version(self) -> str:
@@ -50,21 +86,5 @@ class Head:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls(**json.loads(path.read_text()))
-
-
-def level_chances(score: float, blur: float) -> Array:
-    return -np.diff(expit((score - THRESHOLDS) / blur), prepend=1, append=0)
-
-
-def estimate_from_score(score: float, blur: float, mass: float) -> Estimate:
-    """The expected level, and a range grown from it towards the likelier neighbour."""
-    chances = level_chances(score, blur)
-    level = float(chances @ np.arange(len(chances)))
-    low = high = whole_level(level)
-    while chances[low : high + 1].sum() < mass:
-        if high == HIGHEST_LEVEL or (low > 0 and chances[low - 1] > chances[high + 1]):
-            low -= 1
-        else:
-            high += 1
-    return Estimate(level, low, high, chances.tolist())
+        stored = json.loads(path.read_text())
+        return cls(stored["weights"], stored["bias"], Calibration(**stored["calibration"]))

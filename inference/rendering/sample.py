@@ -3,12 +3,11 @@
 import sys
 from pathlib import Path
 
-import av
 import numpy as np
 
-from inference.audio import SAMPLE_RATE
 from inference.notes import Array, Notes
 from inference.rendering.banks import modelled_piano, pitch_of
+from inference.rendering.mp3 import write_mp3
 
 BEAT = 0.5  # seconds
 # A note lasts a quaver, and each "-" holds it for one more.
@@ -43,13 +42,5 @@ def record_minuet() -> Array:
     return audio * (0.7 / np.abs(audio).max())
 
 
-def _write_mp3(audio: Array, path: Path) -> None:
-    frame = av.AudioFrame.from_ndarray(audio[None], "flt", "mono")
-    frame.sample_rate = SAMPLE_RATE
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("mp3", SAMPLE_RATE, layout="mono", bit_rate=48_000)
-        container.mux([*stream.encode(frame), *stream.encode(None)])
-
-
 if __name__ == "__main__":
-    _write_mp3(record_minuet(), Path(sys.argv[1]))
+    write_mp3(record_minuet(), Path(sys.argv[1]), bit_rate=48_000)

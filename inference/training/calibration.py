@@ -1,27 +1,36 @@
 """Making the range honest, from scores of pieces that the model was not trained on."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 
-from inference.grading.head import Head, estimate_from_score, level_chances
+from inference.grading.head import Calibration
+from inference.notes import Array
 
 COVERAGE = 0.8
+DOUBTED_SHARE = 0.2
 
 
-def calibrated(head: Head, outcomes: list[tuple[float, int]]) -> Head:
-    """`outcomes` pair a score with the true level."""
+class Outcome(NamedTuple):
+    score: float
+    note_count: float
+    level: int
 
-    def surprise(blur: float) -> float:
-        return -sum(np.log(level_chances(score, blur)[level] + 1e-4) for score, level in outcomes)
 
-    blur = round(float(minimize_scalar(surprise, bounds=(0.2, 3)).x), 3)
+def calibrate(outcomes: list[Outcome]) -> Calibration:
+    def surprise(blur: Array) -> float:
+        calibration = Calibration(*blur)
+        return -sum(np.log(calibration.chances(*each[:2])[each.level] + 1e-4) for each in outcomes)
 
-    def coverage(mass: float) -> float:
-        ranges = [(estimate_from_score(score, blur, mass), level) for score, level in outcomes]
-        return float(np.mean([found.low <= level <= found.high for found, level in ranges]))
-
-    masses = np.arange(0.5, 0.96, 0.01).round(2).tolist()
-    mass = next((mass for mass in masses if coverage(mass) >= COVERAGE), masses[-1])
-    return replace(head, blur=blur, mass=mass)
+    fitted = minimize(surprise, [-0.6, 0, 0], bounds=[(-1.5, 1), (-0.5, 0.5), (-2, 2)])
+    calibration = Calibration(*fitted.x.round(3).tolist())
+    for mass in np.arange(0.5, 0.96, 0.01).round(2).tolist():
+        calibration = replace(calibration, mass=mass)
+        estimates = [calibration.estimate(*each[:2]) for each in outcomes]
+        held = [e.low <= each.level <= e.high for e, each in zip(estimates, outcomes, strict=True)]
+        if np.mean(held) >= COVERAGE:
+            break
+    doubtful = np.quantile([estimate.deviation for estimate in estimates], 1 - DOUBTED_SHARE)
+    return replace(calibration, doubtful_deviation=round(float(doubtful), 3))

@@ -62,8 +62,8 @@ class Examples:
         chosen = [each[0 if rng.random() < 0.35 else rng.integers(len(each))] for each in takes]
         return chosen, Labels(*(column[drawn] for column in self.labels))
 
-    def wholes(self, takes: list[Features]) -> Tensor:
-        return torch.from_numpy(np.stack([take.whole for take in takes])).to(self.device)
+    def overalls(self, takes: list[Features]) -> Tensor:
+        return torch.from_numpy(np.stack([take.overall for take in takes])).to(self.device)
 
     def excerpts(self, takes: list[Features], rng: Generator) -> tuple[Tensor, Tensor]:
         """Rolls and step descriptors of one length; a shorter piece goes round again."""

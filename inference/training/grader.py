@@ -1,7 +1,7 @@
 """Training the grader: once without each fold, to measure it, and once on everything, to ship."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,25 +12,27 @@ from tqdm import tqdm
 
 from inference.checkpoints import save_checkpoint
 from inference.corpus import CorpusFile
-from inference.grading.encoder import MEMBERS, Encoder
+from inference.grading.encoder import MEMBERS, OVERVIEW, PARTS, PASSAGES, Encoder
 from inference.grading.features import Features
 from inference.grading.grader import Grader, embed, encoder_path, head_path
-from inference.grading.head import Head
-from inference.training.calibration import calibrated
+from inference.grading.head import NOTE_COUNT_INDEX, Head
+from inference.levels import VECTOR_SIZE
+from inference.training.calibration import Outcome, calibrate
 from inference.training.examples import Examples
 from inference.training.objective import Objective
 from inference.training.resume import Resumable
 from inference.training.takes import Takes, prepare_takes
 
 SAVE_EVERY = 200
+SAY = (4.0, 8.0, 5.0, 1.5)  # the usual length of each of the vector's `PARTS`
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 1500
+    steps: int = 1000
     seed: int = 0
     width: int = 8
-    passage_share: float = 0.2  # of the score; the overview has the rest
+    passage_share: float = 0.15  # of the score; the overview has the rest
 
 
 def train_grader(
@@ -51,93 +53,101 @@ def train_grader(
     }
     for fold in (*folds, None):
         elsewhere = [outcome for other in folds if other != fold for outcome in outcomes[other]]
-        calibrated(Head.load(head_path(out, fold)), elsewhere).save(head_path(out, fold))
+        head = replace(Head.load(head_path(out, fold)), calibration=calibrate(elsewhere))
+        head.save(head_path(out, fold))
 
 
 def fit(examples: Examples, recipe: Recipe, checkpoints: Path) -> tuple[Encoder, Head]:
     """The halves learn apart. Together, the quicker one would leave the other nothing to learn."""
     torch.manual_seed(recipe.seed)
     originals = [takes[0] for takes in examples.takes]
-    encoder = Encoder(originals[0].steps.shape[1], len(originals[0].whole), recipe.width)
+    first = originals[0]
+    encoder = Encoder(first.steps.shape[1], len(first.whole), len(first.idiom), recipe.width)
     encoder.passages.standardise.fit(
         torch.from_numpy(np.concatenate([take.steps for take in originals]))
     )
-    encoder.overview.standardise.fit(examples.wholes(originals).cpu())
+    encoder.overview.standardise.fit(examples.overalls(originals).cpu())
     encoder.to(examples.device)
 
-    def passages(takes: list[Features], rng: Generator) -> tuple[Tensor, ...]:
-        return examples.excerpts(takes, rng)
-
-    def overview(takes: list[Features], rng: Generator) -> tuple[Tensor, ...]:
-        return (examples.wholes(takes),)
-
     lessons = (
-        Lesson(encoder.passages, passages, members=2, pieces=16, steps=recipe.steps),
-        Lesson(encoder.overview, overview, members=MEMBERS, pieces=48, steps=recipe.steps),
+        Lesson(encoder.passages, PASSAGES, examples.excerpts, members=2, pieces=16),
+        Lesson(
+            encoder.overview,
+            OVERVIEW,
+            lambda takes, _: (examples.overalls(takes),),
+            MEMBERS,
+            pieces=48,
+        ),
     )
+    passages, overview = (lesson.teach(examples, recipe, checkpoints) for lesson in lessons)
+    encoder.era.load_state_dict(overview.era.state_dict())
+    _balance_vector(encoder.eval(), originals, examples.device)
+
     (passage_weights, passage_bias), (overview_weights, overview_bias) = (
-        lesson.teach(examples, checkpoints, recipe.seed).mean_score() for lesson in lessons
+        passages.mean_score(),
+        overview.mean_score(),
     )
     share = recipe.passage_share
     weights = torch.cat([share * passage_weights, (1 - share) * overview_weights])
-    bias = share * passage_bias + (1 - share) * overview_bias
-
-    _centre_vectors(encoder.eval(), originals, examples.device)
-    return encoder, Head(
-        (weights * encoder.spread).tolist(), float(bias + weights @ encoder.centre)
-    )
+    weights = nn.functional.pad(weights, (0, VECTOR_SIZE - len(weights)))
+    bias = share * passage_bias + (1 - share) * overview_bias + weights @ encoder.centre
+    return encoder, Head((weights * encoder.spread).tolist(), float(bias))
 
 
 @dataclass(frozen=True)
 class Lesson:
     half: nn.Module
+    size: int
     inputs: Callable[[list[Features], Generator], tuple[Tensor, ...]]
     members: int
     pieces: int  # in a batch, each in two takes
-    steps: int
 
-    def teach(self, examples: Examples, checkpoints: Path, seed: int) -> Objective:
+    def teach(self, examples: Examples, recipe: Recipe, checkpoints: Path) -> Objective:
         name = type(self.half).__name__
-        objective = Objective(self.members, int(examples.labels.composer.max()) + 1).to(
+        objective = Objective(self.size, self.members, int(examples.labels.composer.max()) + 1).to(
             examples.device
         )
         learners = nn.ModuleList([self.half, objective]).train()
         optimiser = torch.optim.AdamW(learners.parameters(), weight_decay=0.1, fused=True)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, self.steps, pct_start=0.1)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, recipe.steps, pct_start=0.1)
         run = Resumable(
             checkpoints / f"{name}.pt", learners=learners, optimiser=optimiser, schedule=schedule
         )
         for step in tqdm(
-            range(run.restore(), self.steps), f"{checkpoints.name}: {name}", mininterval=5
+            range(run.restore(), recipe.steps), f"{checkpoints.name}: {name}", mininterval=5
         ):
-            rng = np.random.default_rng([seed, step])
+            rng = np.random.default_rng([recipe.seed, step])
             takes, labels = examples.draw(self.pieces, rng)
             optimiser.zero_grad()
             objective(self.half(*self.inputs(takes, rng)), labels).backward()
             nn.utils.clip_grad_norm_(learners.parameters(), 2.0)
             optimiser.step()
             schedule.step()
-            if (step + 1) % SAVE_EVERY == 0 or step + 1 == self.steps:
+            if (step + 1) % SAVE_EVERY == 0 or step + 1 == recipe.steps:
                 run.save(step + 1)
         return objective
 
 
-def _centre_vectors(encoder: Encoder, pieces: list[Features], device: torch.device) -> None:
-    """Centre the vector and give its halves equal spread, so that both count in a cosine."""
+def _balance_vector(encoder: Encoder, pieces: list[Features], device: torch.device) -> None:
+    """Centre the vector, and give each of its parts its say in a cosine."""
     sample = pieces[:: len(pieces) // 400 + 1]
     vectors = torch.from_numpy(np.stack([embed(encoder, piece, device) for piece in sample])).to(
         device
     )
     encoder.centre = vectors.mean(dim=0)
-    halves = (vectors - encoder.centre).chunk(2, dim=1)
-    encoder.spread = torch.cat([half.std().expand(half.shape[1]) for half in halves])
+    parts = (vectors - encoder.centre).split(PARTS, dim=1)
+    lengths = [part.square().sum(dim=1).mean().sqrt().clamp(min=0.1) for part in parts]
+    encoder.spread = torch.cat(
+        [(length / say).expand(size) for length, say, size in zip(lengths, SAY, PARTS, strict=True)]
+    )
 
 
-def _outcomes(
-    grader: Grader, corpus: list[CorpusFile], takes: Takes, fold: int
-) -> list[tuple[float, int]]:
-    return [
-        (grader.head.score(grader.embed(takes[file.name][0])), file.level)
-        for file in corpus
-        if file.fold == fold and file.primary and file.level is not None
-    ]
+def _outcomes(grader: Grader, corpus: list[CorpusFile], takes: Takes, fold: int) -> list[Outcome]:
+    outcomes = []
+    for file in corpus:
+        if file.fold == fold and file.primary and file.level is not None:
+            vector = grader.embed(takes[file.name][0])
+            outcomes.append(
+                Outcome(grader.head.score(vector), vector[NOTE_COUNT_INDEX], file.level)
+            )
+    return outcomes

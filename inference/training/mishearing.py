@@ -7,12 +7,12 @@ from inference.descriptors.chords import chord_numbers
 from inference.notes import Notes
 from inference.rendering.performance import perform
 
-GHOST_INTERVALS = (12, 12, 12, 19, 24, -12, 0, 1, -1, 7)
+GHOST_INTERVALS = (12, 12, 12, 19, 19, 24, 28, -12, 0, 0, 1, -1, 7)
 
 
 def another_take(notes: Notes, rng: Generator) -> Notes:
     notes = perform(_with_rubato(notes.stretched(rng.lognormal(0, 0.08)), rng), rng)
-    return _misheard(notes, rng.uniform(0, 1.3), rng) if rng.random() < 0.75 else notes
+    return _misheard(notes, rng) if rng.random() < 0.75 else notes
 
 
 def _with_rubato(notes: Notes, rng: Generator) -> Notes:
@@ -24,7 +24,7 @@ def _with_rubato(notes: Notes, rng: Generator) -> Notes:
     return Notes.of(onset, offset, notes.pitch, notes.velocity)
 
 
-def _misheard(notes: Notes, severity: float, rng: Generator) -> Notes:
+def _misheard(notes: Notes, rng: Generator) -> Notes:
     """Octave doublings, thick textures and the bass lose notes; partials pass for new ones."""
     place = chord_numbers(notes.onset) * 256 + notes.pitch
     doubled = np.isin(place - 12, place) | np.isin(place - 19, place) | np.isin(place - 24, place)
@@ -32,13 +32,16 @@ def _misheard(notes: Notes, severity: float, rng: Generator) -> Notes:
         notes.onset, notes.onset - 0.5
     )
     missed = 0.02 + 0.2 * doubled + 0.005 * crowd.clip(max=30) + 0.1 * (notes.pitch < 38)
-    kept = notes[rng.random(len(notes)) >= severity * missed]
+    kept = notes[rng.random(len(notes)) >= rng.uniform(0, 1.3) * missed]
 
-    ghosts = notes[rng.random(len(notes)) < severity * rng.uniform(0.01, 0.08)]
-    late = rng.exponential(0.2, len(ghosts)) * (rng.random(len(ghosts)) < 0.4)
+    # A piano's strong partials belong to particular keys, so the same ghost comes back.
+    haunted = rng.dirichlet(np.full(128, 0.3)) * 128
+    ghosts = notes[rng.random(len(notes)) < rng.uniform(0, 0.4) ** 2 * haunted[notes.pitch]]
+    above = rng.choice(GHOST_INTERVALS, 128)[ghosts.pitch]
+    late = rng.exponential(0.2, len(ghosts)) * (rng.random(len(ghosts)) < rng.uniform(0, 0.5))
     return Notes.of(
         np.append(kept.onset, ghosts.onset + late),
         np.append(kept.offset, ghosts.offset + late),
-        np.append(kept.pitch, ghosts.pitch + rng.choice(GHOST_INTERVALS, len(ghosts))),
+        np.append(kept.pitch, ghosts.pitch + above),
         np.append(kept.velocity, ghosts.velocity),
     )

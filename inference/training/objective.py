@@ -5,24 +5,23 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from inference.corpus import ERAS
-from inference.grading.encoder import HALF
 from inference.grading.head import THRESHOLDS
 from inference.training.examples import Labels
 
 TRAINING_BLUR = 0.55
 MIDDLE_LEVEL = 6.0
-ERA, COMPOSER, SAME_PIECE = 0.3, 0.15, 0.15
+ERA, COMPOSER, SAME_PIECE = 2.0, 1.0, 1.0
 
 
 class Objective(nn.Module):
     """Each of `members` equal slices of the half must find the level by itself."""
 
-    def __init__(self, members: int, composers: int) -> None:
+    def __init__(self, size: int, members: int, composers: int) -> None:
         super().__init__()
-        self.level = nn.Parameter(torch.randn(members, HALF // members) / 5)
+        self.level = nn.Parameter(torch.randn(members, size // members) / 5)
         self.level_bias = nn.Parameter(torch.zeros(members))
-        self.era = nn.Linear(HALF, len(ERAS))
-        self.composer = nn.Linear(HALF, composers)
+        self.era = nn.Linear(size, len(ERAS))
+        self.composer = nn.Linear(size, composers)
 
     def forward(self, half: Tensor, labels: Labels) -> Tensor:
         scores = (half.unflatten(1, self.level.shape) * self.level).sum(dim=2) + self.level_bias

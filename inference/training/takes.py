@@ -8,8 +8,8 @@ import numpy as np
 from tqdm import tqdm
 
 from inference.corpus import CorpusFile
-from inference.grading.features import Features
-from inference.midi import read_midi
+from inference.grading.features import Features, Reading
+from inference.performance import read_performance
 from inference.training.mishearing import another_take
 
 Takes = dict[str, list[Features]]
@@ -21,9 +21,9 @@ def prepare_takes(corpus: list[CorpusFile], cache: Path, seed: int) -> Takes:
     missing = [file for file in corpus if file.name not in takes]
     for file in tqdm(missing, "Describing the corpus", mininterval=5):
         rng = np.random.default_rng([seed, zlib.crc32(file.name.encode())])
-        notes = read_midi(file.path)
+        notes = read_performance(file.path).notes
         others = [another_take(notes, rng) for _ in range(_other_takes(file))]
-        takes[file.name] = [Features.of(take) for take in (notes, *others)]
+        takes[file.name] = [Features.of(Reading.of(take)) for take in (notes, *others)]
     if missing:
         cache.parent.mkdir(parents=True, exist_ok=True)
         cache.write_bytes(pickle.dumps(takes))

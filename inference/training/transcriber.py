@@ -8,13 +8,14 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from tqdm import tqdm
 
-from inference.checkpoints import save_checkpoint
+from inference.checkpoints import load_checkpoint, save_checkpoint
 from inference.corpus import CorpusFile
 from inference.evaluation.onsets import onset_f1
 from inference.midi import read_midi
 from inference.notes import KEYS, LOWEST_PITCH, Array, Notes
 from inference.training.clips import Clip, ClipSource
 from inference.training.resume import Resumable
+from inference.transcription.builtin import FILE
 from inference.transcription.network import Heard, TranscriberNetwork
 from inference.transcription.peaks import pick_notes
 from inference.transcription.spectrum import FRAME_RATE, spectrum
@@ -37,6 +38,7 @@ def train_transcriber(
     steps: int,
     seed: int,
     device: torch.device,
+    start_from: Path | None = None,
 ) -> None:
     """`sounds` has the folders `train` and `valid`: the threshold is set on an unheard piano."""
     torch.manual_seed(seed)
@@ -59,9 +61,11 @@ def train_transcriber(
     validation = [unheard.piano_clip(8, rng) for _ in range(min(50, steps))]
 
     network = TranscriberNetwork(WIDTH).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if start_from:
+        network.load_state_dict(load_checkpoint(start_from / FILE).tensors)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 5e-3, total_steps=steps, pct_start=0.04
+        optimiser, 2.5e-3 if start_from else 5e-3, total_steps=steps, pct_start=0.04
     )
     run = Resumable(
         checkpoints / "transcriber.pt", network=network, optimiser=optimiser, schedule=schedule
@@ -86,7 +90,7 @@ def train_transcriber(
                 "steps": step + 1,
                 "validation_f1": f1,
             }
-            save_checkpoint(out / "transcriber.safetensors", network.state_dict(), settings)
+            save_checkpoint(out / FILE, network.state_dict(), settings)
             run.save(step + 1)
 
 

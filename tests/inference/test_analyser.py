@@ -15,7 +15,7 @@ def test_a_recording_and_its_notes_get_about_the_same_easy_level(analyser):
     assert 1 <= read.estimate.level <= 3.5
     assert heard.estimate.level == pytest.approx(read.estimate.level, abs=0.5)
     assert heard.vector.shape == (256,)
-    assert heard.doubts == []
+    assert Doubt.NOT_ALL_PIANO not in heard.doubts
 
 
 def test_harder_music_gets_a_higher_level(analyser):

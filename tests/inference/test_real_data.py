@@ -14,7 +14,11 @@ from portal.cli import main
 @pytest.fixture(scope="module")
 def report(data):
     return (
-        CliRunner().invoke(main, ["evaluate", "--data", str(data)], catch_exceptions=False).stdout
+        CliRunner()
+        .invoke(
+            main, ["evaluate", "recordings", "levels", "--data", str(data)], catch_exceptions=False
+        )
+        .stdout
     )
 
 

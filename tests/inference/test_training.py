@@ -45,10 +45,16 @@ def test_train_then_evaluate_learns_a_small_corpus(folder, tmp_path):
     shutil.copy(SHIPPED / "transcriber.safetensors", tmp_path)
     report = (
         CliRunner()
-        .invoke(main, ["evaluate", *common, "--weights", str(tmp_path)], catch_exceptions=False)
+        .invoke(
+            main,
+            ["evaluate", *common, "--plots", str(tmp_path), "--weights", str(tmp_path)],
+            catch_exceptions=False,
+        )
         .stdout
     )
     assert float(re.search(r"cross-validated +(\S+)", report)[1]) > 0.75
+    assert (tmp_path / "confusion.png").exists()
+    assert "right_fingering_cost" in report
 
 
 def test_another_ranking_lends_its_peers_levels_and_no_ranking_lends_none(examples):
@@ -89,4 +95,4 @@ def test_transcriber_training_writes_weights_that_load(folder, tmp_path):
     transcriber.train_transcriber(corpus, tmp_path, tmp_path, tmp_path, steps=2, seed=0, device=CPU)
     trained = BuiltinTranscriber(tmp_path, CPU)
     assert trained.threshold in transcriber.THRESHOLDS
-    assert np.isfinite(trained.transcribe(minuet_audio()).piano_share)
+    assert np.isfinite(trained.transcribe(minuet_audio()).presence.share)

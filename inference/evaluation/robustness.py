@@ -1,0 +1,96 @@
+"""How far the level of a real recording moves when only its sound changes."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from scipy import signal
+
+from inference import limits
+from inference.analyser import Analyser
+from inference.audio import SAMPLE_RATE, decode
+from inference.doubts import Doubt
+from inference.errors import UnusableInput
+from inference.notes import Array
+from inference.rendering import other_sounds
+from inference.rendering.mp3 import write_mp3
+
+
+def report(analyser: Analyser, data: Path) -> str:
+    recordings = [decode(path) for path in _sounds_in(data / "recordings")]
+    others = _sounds_in(data / "not-piano")
+    changes = dict(_CHANGES)
+    if speech := next((path for path in others if path.stem == "speech"), None):
+        changes["talk and applause at the ends"] = _between(decode(speech))
+    levels = np.array([_level(analyser, audio) for audio in recordings])
+    lines = [f"{f'On {len(recordings)} real recordings':34}{'mean move':>10}{'largest':>9}"]
+    for name, change in changes.items():
+        moved = np.abs([_level(analyser, change(audio)) for audio in recordings] - levels)
+        lines.append(f"{name:34}{moved.mean():10.2f}{moved.max():9.2f}")
+    doubted = sum(not analyser.listen(audio).all_piano for audio in recordings)
+    lines.append(f"Taken for something other than a solo piano: {doubted} of {len(recordings)}")
+    return "\n".join(lines + [f"{path.name}: {_verdict(analyser, path)}" for path in others])
+
+
+def _sounds_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix in limits.AUDIO_SUFFIXES)
+
+
+def _level(analyser: Analyser, audio: Array) -> float:
+    try:
+        return analyser.grade(analyser.listen(audio.astype(np.float32))).estimate.level
+    except UnusableInput:
+        return np.nan
+
+
+def _verdict(analyser: Analyser, path: Path) -> str:
+    try:
+        return (
+            "flagged"
+            if Doubt.NOT_ALL_PIANO in analyser.analyse(path).doubts
+            else "taken for a piano"
+        )
+    except UnusableInput:
+        return "refused"
+
+
+def _low_bit_rate(audio: Array) -> Array:
+    with tempfile.TemporaryDirectory() as folder:
+        write_mp3(audio, Path(folder, "thin.mp3"), bit_rate=24_000)
+        return decode(Path(folder, "thin.mp3"))
+
+
+def _echo(audio: Array) -> Array:
+    """A second of reverberation, as loud as the direct sound."""
+    tail = np.random.default_rng(0).normal(size=SAMPLE_RATE) * np.geomspace(1, 0.001, SAMPLE_RATE)
+    return signal.oaconvolve(audio, np.append(1, tail / np.linalg.norm(tail)))
+
+
+def _phone(audio: Array) -> Array:
+    hiss = np.random.default_rng(0).normal(0, audio.std() / 30, len(audio))
+    return (
+        signal.sosfilt(
+            signal.butter(2, [200, 5000], "bandpass", fs=SAMPLE_RATE, output="sos"), audio
+        )
+        + hiss
+    )
+
+
+def _between(speech: Array) -> Callable[[Array], Array]:
+    rng = np.random.default_rng(0)
+    applause = np.sum([other_sounds.clatter(rng) for _ in range(8)], axis=0)
+    before, after = (sound[: 8 * SAMPLE_RATE] / sound.std() for sound in (speech, applause))
+    return lambda audio: np.concatenate([before * audio.std(), audio, after * audio.std()])
+
+
+_CHANGES: dict[str, Callable[[Array], Array]] = {
+    "26 dB softer": lambda audio: audio / 20,
+    "mp3 at 24 kbit/s": _low_bit_rate,
+    "a room's echo": _echo,
+    "a phone's band and hiss": _phone,
+    "30 cents flat": lambda audio: signal.resample_poly(audio, 407, 400),
+    "30 cents sharp": lambda audio: signal.resample_poly(audio, 400, 407),
+    "silence at the ends": lambda audio: np.pad(audio, 15 * SAMPLE_RATE),
+    "played twice": lambda audio: np.concatenate([audio, np.zeros(12_345), audio]),
+}
