@@ -57,7 +57,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["portal.templatetags.gradus"],
+            "builtins": ["portal.templatetags.gradus", "portal.templatetags.analyses"],
         },
     }
 ]

@@ -16,6 +16,8 @@ urlpatterns = [
     path("recordings/<uuid:id>/", recordings.recording, name="recording"),
     path("recordings/<uuid:id>/sound", recordings.sound, name="recording-sound"),
     path("recordings/<uuid:id>/notes", recordings.notes, name="recording-notes"),
+    path("recordings/<uuid:id>/excerpt/", recordings.excerpt, name="recording-excerpt"),
+    path("recordings/<uuid:id>/tempo/", recordings.tempo, name="recording-tempo"),
     path("recordings/<uuid:id>/delete/", recordings.delete, name="recording-delete"),
     path("setup/<str:token>/", first_admin, name="first-admin"),
     path("health", health),

@@ -1,72 +1,49 @@
-// Plays stored notes: for a MIDI file, and for a recording that this browser cannot play.
-const LOOK_AHEAD = 1.5; // seconds; a background tab's timers fire only once a second
+// Plays the recording, or its notes where there is no sound that this browser can play,
+// from wherever the picture of difficulty is clicked.
+import { NotesPlayer } from "./notes-player.js";
 
-const player = document.querySelector(".player");
-const controls = player.querySelector(".notes-player");
-const button = controls.querySelector("button");
+const panel = document.querySelector(".player");
+const audio = panel.querySelector("audio");
+const controls = panel.querySelector(".notes-player");
+const toggle = controls.querySelector("button");
 const position = controls.querySelector("input");
-const audio = player.querySelector("audio");
-let notes, context, timer;
+const curve = document.querySelector(".curve");
+const playhead = curve.querySelector(".playhead");
+const [from, to] = [Number(curve.dataset.from), Number(curve.dataset.to)];
+let player;
 
-function strike(output, at, length, pitch, velocity) {
-  const tone = new OscillatorNode(context, {
-    frequency: 440 * 2 ** ((pitch - 69) / 12),
-    periodicWave: new PeriodicWave(context, { imag: [0, 1, 0.45, 0.2, 0.12, 0.05, 0.03] }),
+function use(source) {
+  player = source;
+  player.addEventListener("timeupdate", () => {
+    const across = `${(100 * (player.currentTime - from)) / (to - from)}%`;
+    playhead.setAttribute("x1", across);
+    playhead.setAttribute("x2", across);
+    toggle.textContent = player.paused ? "Play the notes" : "Pause";
+    if (!position.matches(":active")) position.value = player.currentTime;
   });
-  const envelope = new GainNode(context, { gain: 0 });
-  envelope.gain.setTargetAtTime(0.3 * (velocity / 127) ** 1.5, at, 0.002);
-  envelope.gain.setTargetAtTime(0, at + 0.01, 0.7 * 2 ** ((60 - pitch) / 36));
-  envelope.gain.setTargetAtTime(0, at + Math.max(length, 0.05), 0.06);
-  tone.connect(envelope).connect(output);
-  tone.start(at);
-  tone.stop(at + length + 0.5);
 }
 
-function play() {
-  context = new AudioContext();
-  const output = new DynamicsCompressorNode(context);
-  output.connect(context.destination);
-  const from = Number(position.value);
-  const zero = context.currentTime + 0.1 - from;
-  let next = notes.onset.findIndex((onset) => onset >= from);
-  const schedule = () => {
-    const now = context.currentTime - zero;
-    for (; notes.onset[next] < now + LOOK_AHEAD; next++) {
-      const [onset, offset] = [notes.onset[next], notes.offset[next]];
-      strike(output, zero + onset, offset - onset, notes.pitch[next], notes.velocity[next]);
-    }
-    if (!position.matches(":active")) position.value = now;
-    if (now > Number(position.max) + 1) {
-      pause();
-      position.value = 0;
-    }
-  };
-  timer = setInterval(schedule, 200);
-  schedule();
-  button.textContent = "Pause";
-}
-
-function pause() {
-  clearInterval(timer);
-  context.close();
-  context = null;
-  button.textContent = "Play the notes";
-}
-
-button.addEventListener("click", async () => {
-  notes ??= await (await fetch(player.dataset.notes)).json();
-  if (context) pause();
-  else play();
-});
-position.addEventListener("change", () => {
-  if (!context) return;
-  pause();
-  play();
-});
-
-function offerNotesInstead() {
-  audio.hidden = true;
+function useNotes() {
+  audio?.remove();
   controls.hidden = false;
+  use(new NotesPlayer(panel.dataset.notes));
 }
-if (audio?.error) offerNotesInstead();
-audio?.addEventListener("error", offerNotesInstead);
+
+function playFrom(seconds) {
+  player.currentTime = seconds;
+  player.play().catch(() => {}); // a pause that interrupts it is no fault
+}
+
+if (audio && !audio.error) use(audio);
+else useNotes();
+audio?.addEventListener("error", useNotes);
+
+toggle.addEventListener("click", () => (player.paused ? player.play() : player.pause()));
+position.addEventListener("change", () => (player.currentTime = Number(position.value)));
+curve.addEventListener("click", ({ clientX }) => {
+  const { left, width } = curve.getBoundingClientRect();
+  playFrom(from + ((clientX - left) / width) * (to - from));
+});
+for (const button of document.querySelectorAll("[data-play-from]")) {
+  button.addEventListener("click", () => playFrom(Number(button.dataset.playFrom)));
+}

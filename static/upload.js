@@ -1,13 +1,17 @@
 // Sends a file as soon as it is chosen or dropped anywhere on the page, and shows how far it has got.
+import { offerMicrophone } from "./microphone.js";
+
 const form = document.querySelector("form.drop");
 const input = form.elements.file;
 const bar = form.querySelector("progress");
 const problem = form.querySelector(".problem");
-const button = form.querySelector("button");
+const button = form.querySelector("button.primary");
+const take = form.querySelector(".take");
 
 function complain(message) {
   problem.textContent = message;
-  form.reset();
+  input.value = "";
+  take.hidden = !take.href;
 }
 
 function send(files) {
@@ -25,6 +29,17 @@ button.type = "button";
 button.addEventListener("click", () => input.click());
 input.tabIndex = -1;
 input.addEventListener("change", () => send(input.files));
+
+offerMicrophone(form.querySelector(".microphone"), {
+  onProblem: complain,
+  onTake(file) {
+    const chosen = new DataTransfer();
+    chosen.items.add(file);
+    take.href = URL.createObjectURL(file);
+    take.download = file.name;
+    send(chosen.files);
+  },
+});
 
 document.addEventListener("dragover", (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;

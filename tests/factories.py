@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from uuid import uuid4
 
 import numpy as np
@@ -8,7 +9,31 @@ from catalog.pieces.editing import add_pieces
 from catalog.pieces.identity import slug
 from catalog.pieces.levels import settle_levels
 from catalog.recordings.uploads import submit_recording
+from inference.explanation.findings import Explanation, Passage
 from tests.music import SAMPLE
+
+FINDINGS = Explanation(
+    start=0,
+    end=60,
+    curve=[0, 9, 3],
+    passages=[Passage(20, 30, "leaps_left")],
+    measures={
+        "speed_left": 2,
+        "speed_right": 4,
+        "leaps_left": 24,
+        "leaps_right": 3,
+        "chords_left": 0.5,
+        "chords_right": 0,
+        "span": 12,
+        "hands_apart": 20,
+        "both_hands_busy": 90,
+        "rhythm_changes": 0.2,
+        "chromatic": 0.1,
+        "black_keys": 0.2,
+        "notes": 1234,
+        "seconds": 60,
+    },
+)
 
 
 def make_composer(name):
@@ -18,7 +43,14 @@ def make_composer(name):
 
 
 def make_piece(
-    title="Minuet", composer="Joseph Haydn", *, angle=None, estimate=5.0, encoder="e", **fields
+    title="Minuet",
+    composer="Joseph Haydn",
+    *,
+    angle=None,
+    estimate=5.0,
+    encoder="e",
+    measures=None,
+    **fields,
 ):
     """With `angle`, it is analysed: its vector lies that many degrees round a circle."""
     piece = Piece(
@@ -29,12 +61,12 @@ def make_piece(
     )
     add_pieces([piece], Edit.Source.STARTER)
     if angle is not None:
-        make_analysis(piece=piece, angle=angle, level=estimate, encoder=encoder)
+        make_analysis(piece=piece, angle=angle, level=estimate, encoder=encoder, measures=measures)
         settle_levels(Piece.objects.filter(pk=piece.pk))
     return Piece.objects.get(pk=piece.pk)
 
 
-def make_analysis(angle=0, level=5.0, encoder="e", **subject):
+def make_analysis(angle=0, level=5.0, encoder="e", measures=None, **subject):
     vector = np.pad([np.cos(np.radians(angle)), np.sin(np.radians(angle))], (0, 254))
     return Analysis.objects.create(
         level=level,
@@ -43,6 +75,7 @@ def make_analysis(angle=0, level=5.0, encoder="e", **subject):
         chances=[1 / 11] * 11,
         seconds=60,
         vector=vector,
+        explanation=asdict(FINDINGS) | {"measures": FINDINGS.measures | (measures or {})},
         encoder=encoder,
         head="h",
         **subject,

@@ -3,6 +3,7 @@ from django.db import models
 from pgvector.django import VectorField
 
 from inference.doubts import Doubt
+from inference.explanation.findings import Explanation
 from inference.levels import VECTOR_SIZE, whole_level
 
 
@@ -21,6 +22,7 @@ class Analysis(models.Model):
     chances = ArrayField(models.FloatField(), help_text="Of each level, from 0 to 10.")
     doubts = ArrayField(models.CharField(max_length=32), default=list, blank=True)
     seconds = models.FloatField()
+    explanation = models.JSONField()
     vector = VectorField(dimensions=VECTOR_SIZE)
     notes = models.BinaryField(
         null=True, help_text="Kept so that a new grader need not listen again."
@@ -51,6 +53,10 @@ class Analysis(models.Model):
     @property
     def whole_level(self) -> int:
         return whole_level(self.level)
+
+    @property
+    def findings(self) -> Explanation:
+        return Explanation.from_json(self.explanation)
 
     @property
     def reasons_for_doubt(self) -> list[str]:

@@ -366,6 +366,19 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255)),
                 ("file", models.FileField(upload_to=catalog.recordings.models.storage_name)),
+                (
+                    "start",
+                    models.FloatField(default=0, help_text="Seconds. Only this part is graded."),
+                ),
+                ("end", models.FloatField(blank=True, null=True)),
+                (
+                    "tempo",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Quarter notes a minute, for a score with no mark.",
+                        null=True,
+                    ),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "status",
@@ -374,11 +387,12 @@ class Migration(migrations.Migration):
                             ("queued", "Queued"),
                             ("working", "Working"),
                             ("done", "Done"),
+                            ("needs_tempo", "Needs Tempo"),
                             ("failed", "Failed"),
                         ],
                         db_index=True,
                         default="queued",
-                        max_length=10,
+                        max_length=20,
                     ),
                 ),
                 ("progress", models.FloatField(default=0)),
@@ -435,6 +449,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("seconds", models.FloatField()),
+                ("explanation", models.JSONField()),
                 ("vector", pgvector.django.vector.VectorField(dimensions=256)),
                 (
                     "notes",

@@ -26,7 +26,7 @@ _ORDERING = {
 def listed_pieces() -> QuerySet[Piece]:
     """With all that a row of a list shows."""
     return Piece.objects.select_related("composer", "analysis").defer(
-        "analysis__vector", "analysis__notes"
+        "analysis__vector", "analysis__notes", "analysis__explanation"
     )
 
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from catalog.analyses.models import Analysis
 from catalog.recordings.jobs import claimed
 from catalog.recordings.models import Recording
-from inference.errors import UnusableInput
+from inference.errors import NeedsTempo, UnusableInput
 
 if TYPE_CHECKING:
     from inference.analyser import Analyser
@@ -33,18 +33,30 @@ def grade_recording(recording_id: UUID) -> None:
     with claimed(recording_id) as claim:
         if not claim:
             return
+        recording = claim.recording
         try:
-            found = analyser().analyse(Path(claim.recording.file.path), claim.report)
+            found = analyser().analyse(
+                Path(recording.file.path),
+                claim.report,
+                excerpt=recording.excerpt,
+                tempo=recording.tempo,
+            )
         except UnusableInput as error:
-            claim.still_held.update(status=Recording.Status.FAILED, error=str(error))
+            status = (
+                Recording.Status.NEEDS_TEMPO
+                if isinstance(error, NeedsTempo)
+                else Recording.Status.FAILED
+            )
+            claim.still_held.update(status=status, error=str(error))
             return
         with transaction.atomic():
             if claim.still_held.update(status=Recording.Status.DONE, progress=1):
                 Analysis.objects.create(
-                    recording=claim.recording,
+                    recording=recording,
                     **asdict(found.estimate),
                     doubts=found.doubts,
                     seconds=found.seconds,
+                    explanation=asdict(found.explanation),
                     vector=found.vector,
                     notes=found.notes.to_bytes(),
                     transcriber=found.transcriber,

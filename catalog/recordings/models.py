@@ -5,6 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from inference.excerpt import Excerpt
+
 
 def storage_name(recording: "Recording", filename: str) -> str:
     """Nothing that the sender chose becomes part of a path."""
@@ -18,6 +20,7 @@ class Recording(models.Model):
         QUEUED = "queued"
         WORKING = "working"
         DONE = "done"
+        NEEDS_TEMPO = "needs_tempo"
         FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -27,9 +30,14 @@ class Recording(models.Model):
     )
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=storage_name)
+    start = models.FloatField(default=0, help_text="Seconds. Only this part is graded.")
+    end = models.FloatField(null=True, blank=True)
+    tempo = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Quarter notes a minute, for a score with no mark."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
-    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     progress = models.FloatField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)
     touched = models.DateTimeField(
@@ -54,4 +62,8 @@ class Recording(models.Model):
 
     @property
     def is_finished(self) -> bool:
-        return self.status in (self.Status.DONE, self.Status.FAILED)
+        return self.status not in (self.Status.QUEUED, self.Status.WORKING)
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.start, self.end)

@@ -10,6 +10,9 @@ from catalog.accounts.models import User
 from catalog.recordings.jobs import send_to_worker
 from catalog.recordings.models import Recording
 from inference import limits
+from inference.excerpt import WHOLE, Excerpt
+
+NOTATION_SIGNATURES = (limits.MIDI_SIGNATURE, b"<?xm")
 
 Owner = User | UUID  # a visitor without an account is known by a random id
 
@@ -18,15 +21,33 @@ def recordings_of(owner: Owner) -> QuerySet[Recording]:
     return Recording.objects.filter(**_owner_field(owner))
 
 
-def submit_recording(file: File[bytes], owner: Owner) -> Recording:
+def submit_recording(
+    file: File[bytes], owner: Owner, excerpt: Excerpt = WHOLE, tempo: int | None = None
+) -> Recording:
     """Raises `UnusableInput` for an empty or oversized file. The worker finds all other faults."""
-    signature = file.read(len(limits.MIDI_SIGNATURE))
-    limits.check_size(file.size, midi=signature == limits.MIDI_SIGNATURE)
+    limits.check_size(file.size, notation=file.read(4) in NOTATION_SIGNATURES)
     recording = Recording.objects.create(
-        name=file.name or "Recording", file=file, **_owner_field(owner)
+        name=file.name or "Recording",
+        file=file,
+        start=excerpt.start,
+        end=excerpt.end,
+        tempo=tempo,
+        **_owner_field(owner),
     )
     transaction.on_commit(lambda: send_to_worker(recording.pk))
     return recording
+
+
+def submit_excerpt(recording: Recording, owner: Owner, excerpt: Excerpt) -> Recording:
+    """A recording of its own, so that each result can be kept or deleted alone."""
+    with recording.file.open("rb") as stored:
+        return submit_recording(File(stored, recording.name), owner, excerpt, recording.tempo)
+
+
+def give_tempo(recording: Recording, tempo: int) -> None:
+    waiting = Recording.objects.filter(pk=recording.pk, status=Recording.Status.NEEDS_TEMPO)
+    if waiting.update(tempo=tempo, status=Recording.Status.QUEUED, error="", attempts=0):
+        transaction.on_commit(lambda: send_to_worker(recording.pk))
 
 
 def delete_recording(recording: Recording) -> None:

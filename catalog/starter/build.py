@@ -15,7 +15,9 @@ from catalog.starter.references import composer_tag, composer_years, known_works
 from catalog.starter.titles import WorkTitle, work_title
 from catalog.starter.works import Draft, gather, parent_of
 from inference.corpus import read_corpus
+from inference.doubts import Doubt
 from inference.evaluation.out_of_fold import Prediction, predict_out_of_fold
+from inference.explanation.explain import explain
 from inference.grading.grader import Grader
 
 
@@ -85,12 +87,21 @@ def _details(draft: Draft, work: WorkTitle, era: str) -> dict[str, Any]:
 
 def _analysis(prediction: Prediction, grader: Grader) -> dict[str, Any]:
     estimate = prediction.estimate
+    why = explain(
+        prediction.performance,
+        prediction.reading,
+        prediction.features,
+        prediction.vector,
+        prediction.grader,
+    )
     return asdict(estimate) | {
         "level": round(estimate.level, 2),
         "chances": [round(chance, 3) for chance in estimate.chances],
         "seconds": round(prediction.file.seconds),
         "encoder": grader.encoder_version,
         "head": grader.head.version,
+        "doubts": [Doubt.UNCERTAIN] if prediction.is_doubted else [],
+        "explanation": asdict(why),
         "trained_on": True,
     }
 

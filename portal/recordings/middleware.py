@@ -17,7 +17,7 @@ def refuse_oversized_uploads(get_response: View) -> View:
         declared = request.headers.get("Content-Length", "")
         if declared.isdecimal() and int(declared) > FORM_OVERHEAD:
             try:
-                limits.check_size(int(declared) - FORM_OVERHEAD, midi=False)
+                limits.check_size(int(declared) - FORM_OVERHEAD, notation=False)
             except UnusableInput as error:
                 return refusal(request, str(error), status=413)
         return get_response(request)

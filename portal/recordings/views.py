@@ -15,10 +15,17 @@ from whitenoise.responders import MissingFileError, StaticFile
 from catalog.recommendations.next_pieces import next_after_recording
 from catalog.recordings.jobs import queued_before
 from catalog.recordings.models import Recording
-from catalog.recordings.uploads import delete_recording, recordings_of, submit_recording
+from catalog.recordings.uploads import (
+    delete_recording,
+    give_tempo,
+    recordings_of,
+    submit_excerpt,
+    submit_recording,
+)
 from inference.errors import UnusableInput
 from inference.notes import Notes
 from portal.htmx import wants_partial
+from portal.recordings.forms import TempoForm, excerpt_from
 from portal.recordings.ownership import lasting_owner_of, own_recording, owner_of
 
 SAMPLE = settings.STATICFILES_DIRS[0] / "sample-minuet.mp3"
@@ -50,6 +57,8 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
         return render(request, f"recordings/{template}.html", context)
     if wants_partial(request):
         return HttpResponseClientRefresh()
+    if recording.status == Recording.Status.NEEDS_TEMPO:
+        return _ask_for_tempo(request, recording, TempoForm(label_suffix=""))
     if recording.status == Recording.Status.FAILED:
         return render(request, "recordings/failed.html", {"recording": recording})
     suggestions = next_after_recording(recording.analysis)
@@ -84,6 +93,25 @@ def notes(request: HttpRequest, id: UUID) -> JsonResponse:
 
 
 @require_POST
+def excerpt(request: HttpRequest, id: UUID) -> HttpResponse:
+    recording = own_recording(request, id)
+    try:
+        return redirect(submit_excerpt(recording, owner_of(request), excerpt_from(request.POST)))
+    except UnusableInput as error:
+        messages.error(request, str(error))
+        return redirect(recording)
+
+
+@require_POST
+def tempo(request: HttpRequest, id: UUID) -> HttpResponse:
+    recording, form = own_recording(request, id), TempoForm(request.POST, label_suffix="")
+    if not form.is_valid():
+        return _ask_for_tempo(request, recording, form)
+    give_tempo(recording, form.cleaned_data["tempo"])
+    return redirect(recording)
+
+
+@require_POST
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     delete_recording(own_recording(request, id))
     messages.info(request, "The recording and its result are deleted.")
@@ -96,9 +124,13 @@ def refusal(request: HttpRequest, reason: str, status: int = 400) -> HttpRespons
     return _upload_page(request, reason, status)
 
 
+def _ask_for_tempo(request: HttpRequest, recording: Recording, form: TempoForm) -> HttpResponse:
+    return render(request, "recordings/needs_tempo.html", {"recording": recording, "form": form})
+
+
 def _submit(request: HttpRequest, file: File[bytes]) -> HttpResponse:
     try:
-        recording = submit_recording(file, lasting_owner_of(request))
+        recording = submit_recording(file, lasting_owner_of(request), excerpt_from(request.POST))
     except UnusableInput as error:
         return refusal(request, str(error))
     if wants_partial(request):

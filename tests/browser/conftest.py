@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
     """For a module only: Django's ORM refuses to run while Playwright's event loop does."""
     with sync_playwright() as playwright:
         installed = next(
@@ -19,7 +20,12 @@ def browser():
         if not installed and not Path(playwright.chromium.executable_path).exists():
             fetched = subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
             assert fetched.returncode == 0, "These tests need Chromium: put `chromium` on the PATH."
-        yield playwright.chromium.launch(executable_path=installed)
+        yield partial(playwright.chromium.launch, executable_path=installed)
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture

@@ -33,7 +33,9 @@ def test_nobody_else_can_see_or_delete_an_upload(client, admin_client):
         assert [stranger.get(url + part).status_code for part in ("", "sound", "notes")] == [
             404
         ] * 3
-        assert stranger.post(url + "delete/").status_code == 404
+        assert [
+            stranger.post(url + part).status_code for part in ("delete/", "tempo/", "excerpt/")
+        ] == [404] * 3
         assert url not in stranger.get("/grade/").text
     client.post(url + "delete/")
     assert client.get(url).status_code == 404
@@ -64,7 +66,11 @@ def test_an_uploaded_page_and_its_name_stay_inert(client):
     [
         (lambda client: client.post("/grade/"), 400, "Choose a recording"),
         (lambda client: upload(client, b""), 400, "is empty"),
-        (lambda client: upload(client, b"MThd" + bytes(20_000_000)), 400, "MIDI file is 20 MB"),
+        (
+            lambda client: upload(client, b"MThd" + bytes(20_000_000)),
+            400,
+            "MIDI file or score is 20 MB",
+        ),
         (lambda client: upload(client, CONTENT_LENGTH="301000000"), 413, "recording is 300 MB"),
     ],
     ids=["none", "empty", "large MIDI", "large recording"],

@@ -1,0 +1,20 @@
+from django import forms
+from django.http import QueryDict
+
+from inference import limits
+from inference.excerpt import Excerpt, parse_clock
+
+
+def excerpt_from(typed: QueryDict) -> Excerpt:
+    """From the fields `start` and `end`, either of which may be empty. Raises `UnusableInput`."""
+    start, end = (typed.get(name, "").strip() for name in ("start", "end"))
+    return Excerpt(parse_clock(start or "0"), parse_clock(end) if end else None)
+
+
+class TempoForm(forms.Form):
+    tempo = forms.IntegerField(
+        label="Quarter notes (crotchets) a minute",
+        min_value=limits.SLOWEST_TEMPO,
+        max_value=limits.FASTEST_TEMPO,
+        help_text="As a guide: Adagio 60, Andante 80, Moderato 105, Allegro 130, Presto 175.",
+    )

@@ -1,0 +1,71 @@
+"""The pictures and words of an analysis."""
+
+from typing import Any
+
+from django import template
+
+from catalog.analyses import wording
+from catalog.analyses.models import Analysis
+from catalog.analyses.skills import skill_profile
+from inference.explanation.findings import Explanation
+
+register = template.Library()
+
+BAR_PITCH, BAR_HEIGHT = 40, 84
+CURVE_WIDTH, CURVE_HEIGHT, CURVE_FLOOR = 1000, 100, 12
+FULL_HEIGHT = 15  # tenths of a level; a piece that varies less looks as even as it is
+
+
+@register.inclusion_tag("analyses/_chances.html")
+def level_chances(analysis: Analysis) -> dict[str, Any]:
+    bars = []
+    for level, chance in enumerate(analysis.chances):
+        height = max(1, round(BAR_HEIGHT * chance / max(analysis.chances)))
+        likely = analysis.low <= level <= analysis.high
+        bars.append(
+            {
+                "level": level,
+                "x": level * BAR_PITCH,
+                "y": BAR_HEIGHT - height,
+                "height": height,
+                "likely": likely,
+            }
+        )
+    return {"analysis": analysis, "bars": bars}
+
+
+@register.inclusion_tag("analyses/_why.html")
+def why(analysis: Analysis, level: int, playable: bool = False) -> dict[str, Any]:
+    findings, profile = analysis.findings, skill_profile(analysis, level)
+    passages = [
+        {
+            "start": passage.start,
+            "place": wording.passage_place(passage),
+            "cause": wording.CAUSES.get(passage.cause, ""),
+            "x": _across(findings, passage.start),
+            "width": max(0.8, _across(findings, passage.end) - _across(findings, passage.start)),
+        }
+        for passage in findings.passages
+    ]
+    return {
+        "level": level,
+        "playable": playable,
+        "findings": findings,
+        "sentences": wording.sentences(findings, profile),
+        "outline": _outline(findings.curve),
+        "passages": passages,
+        "profile": profile,
+        "span": wording.span_in_words(findings.measures["span"]),
+    }
+
+
+def _across(findings: Explanation, seconds: float) -> float:
+    """As a percentage of the picture's width."""
+    return round(100 * (seconds - findings.start) / max(findings.end - findings.start, 1), 1)
+
+
+def _outline(curve: list[int]) -> str:
+    scale, pitch = (CURVE_HEIGHT - CURVE_FLOOR) / max(*curve, FULL_HEIGHT), CURVE_WIDTH / len(curve)
+    heights = [CURVE_HEIGHT - CURVE_FLOOR - value * scale for value in curve]
+    points = " ".join(f"{(index + 0.5) * pitch:.0f},{y:.0f}" for index, y in enumerate(heights))
+    return f"M0,{CURVE_HEIGHT} V{heights[0]:.0f} L{points} H{CURVE_WIDTH} V{CURVE_HEIGHT} Z"

@@ -1,0 +1,77 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.music import SAMPLE, minuet_audio, write_sound
+from tests.scores import etude
+
+
+def test_a_click_on_the_picture_plays_from_there(page):
+    page.goto("/")
+    page.set_input_files("#file", SAMPLE)
+    expect(page.locator("#reasons")).to_contain_text("It is hardest at")
+    expect(page.locator(".skills tr")).to_have_count(7)
+    curve = page.locator(".curve")
+    curve.click(position={"x": curve.bounding_box()["width"] * 0.75, "y": 80})
+    audio = page.locator("audio")
+    assert audio.evaluate("audio => audio.currentTime") == pytest.approx(19, abs=2.5)
+    assert not audio.evaluate("audio => audio.paused")
+
+
+def test_a_part_of_a_recording_can_be_graded(page):
+    page.goto("/")
+    page.get_by_text("Grade only a part").click()
+    page.fill("[name=start]", "0:20")
+    page.fill("[name=end]", "0:10")
+    page.set_input_files("#file", SAMPLE)
+    expect(page.get_by_role("alert")).to_have_text("The end must come after the start.")
+    page.fill("[name=start]", "")
+    page.set_input_files("#file", SAMPLE)
+    expect(page.locator(".facts")).to_contain_text("from 0:00 to 0:10")
+
+    page.get_by_text("Grade only a part").click()
+    page.fill("[name=start]", "12")
+    page.get_by_role("button", name="Grade this part").click()
+    expect(page.locator(".facts")).to_contain_text("from 0:12 to the end")
+    expect(page.locator(".curve .time").first).to_have_text("0:12")
+
+
+def test_a_score_without_a_tempo_asks_for_one_and_then_gives_bars(page):
+    page.goto("/")
+    page.set_input_files(
+        "#file",
+        {"name": "étude.musicxml", "mimeType": "text/xml", "buffer": etude(tempo="").encode()},
+    )
+    expect(page.locator(".notice")).to_contain_text("no tempo mark")
+    page.get_by_label("Quarter notes").fill("120")
+    page.get_by_role("button", name="Grade it at this tempo").click()
+    page.get_by_role("button", name=re.compile("Play bars 1")).first.click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert 20 <= float(page.locator(".notes-player input").input_value()) < 36
+
+
+def test_a_take_from_the_microphone_is_graded(launch, site, tmp_path):
+    sound = write_sound(tmp_path / "room.wav", minuet_audio(), "pcm_s16le", rate=48_000)
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={sound}"]
+    with launch(args=fake) as listening:
+        page = listening.new_page(permissions=["microphone"])
+        page.goto(site.url)
+        page.get_by_role("button", name="Record now").click()
+        page.get_by_role("button", name=re.compile(r"Stop and grade \(0:(09|[1-5]\d)")).click()
+        expect(page.locator("#level")).to_be_visible()
+        assert page.inner_text("h1") == "Microphone take.webm"
+
+
+def test_a_refused_microphone_is_explained(page):
+    page.goto("/")
+    page.get_by_role("button", name="Record now").click()
+    expect(page.get_by_role("alert")).to_contain_text("microphone could not be used")
+
+
+def test_a_catalogue_piece_says_why_without_any_notes(visitor):
+    page = visitor(java_script_enabled=False)
+    page.goto("/pieces/joplin-maple-leaf-rag/")
+    expect(page.locator("#reasons")).to_contain_text("at this level")
+    expect(page.locator(".why")).to_contain_text("Widest span needed: an octave")
+    expect(page.locator(".why button")).to_have_count(0)

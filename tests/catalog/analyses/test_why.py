@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import pytest
+
+from catalog.analyses.skills import DEMANDS, Skill, skill_profile
+from catalog.analyses.wording import CAUSES, sentences, span_in_words
+from inference.explanation import curve
+from inference.explanation.findings import Passage
+from tests.factories import FINDINGS, make_piece
+
+
+@pytest.mark.django_db
+def test_a_skill_is_ranked_among_the_other_pieces_of_the_level():
+    piece = make_piece(angle=0, measures={"speed_left": 8.5})
+    assert skill_profile(piece.analysis, 5) == []
+    for speed in range(5, 10):
+        make_piece(angle=0, measures={"speed_right": speed})
+    make_piece(angle=0, published_level=9, measures={"speed_right": 12})
+    speed, *others = skill_profile(piece.analysis, 5)
+    assert (speed, speed.in_words) == (Skill("Speed", 80), "more")
+    assert {skill.percentile for skill in others} == {50}
+
+
+def test_the_sentences_give_the_greatest_demand_the_least_and_the_place():
+    assert sentences(FINDINGS, [Skill("Rhythm", 50), Skill("Leaps", 95), Skill("Stamina", 20)]) == [
+        "The left hand leaps beyond a fifth about 24 times a minute: "
+        "more jumping about than almost any other piece at this level.",
+        "There are about 1,200 notes to play in 1:00: fewer than most pieces at this level.",
+        "It is hardest at 0:20–0:30, with wide leaps in the left hand.",
+    ]
+
+
+def test_a_score_is_spoken_of_by_its_bars_and_key_signature():
+    score = replace(
+        FINDINGS,
+        passages=[Passage(0, 9, "", "5–8")],
+        notation={"sharps_or_flats": -4, "altered_note_rate": 0.1},
+    )
+    said = sentences(score, [Skill("Reading", 75), Skill("Speed", 72)])
+    assert said[0].startswith("The key signature has 4 flats, and 10% of the notes")
+    assert said[2] == "It is hardest at bars 5–8."
+
+
+def test_every_skill_cause_and_span_has_words():
+    assert all(
+        sentences(FINDINGS, [Skill(name, 80)] * 2)[0].endswith("at this level.") for name in DEMANDS
+    )
+    assert CAUSES.keys() == curve.CAUSES.keys()
+    assert [span_in_words(span) for span in (12, 13, 16)] == ["an octave", "a ninth", "a tenth"]
