@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inference.errors import UnusableInput
+from inference.levels import LEVELS
 
-FOLDS = 5
 ERAS = ("Baroque", "Classical", "Romantic", "20th century")
 
 
@@ -36,14 +36,26 @@ def read_corpus(folder: Path) -> list[CorpusFile]:
     manifest = folder / "manifest.csv"
     if not manifest.is_file():
         raise UnusableInput(f"{folder} is not a corpus folder: it has no manifest.csv.")
-    with manifest.open(encoding="utf-8-sig", newline="") as file:
-        rows = csv.DictReader(file, restval="")
-        try:
-            return [_corpus_file(folder, row) for row in rows if any(row.values())]
-        except KeyError as error:
-            raise UnusableInput(f"{manifest} has no column {error}.") from error
-        except ValueError as error:
-            raise UnusableInput(f"{manifest}, line {rows.line_num}: {error}.") from error
+    lines = manifest.read_text(encoding="utf-8-sig", errors="replace").splitlines(keepends=True)
+    above = next((n for n, line in enumerate(lines) if "fold" in line.lower()), 0)
+    header = lines[above] if lines else ""
+    rows = csv.DictReader(lines[above:], restval="", delimiter=max(",;\t", key=header.count))
+    rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
+    try:
+        files = [_corpus_file(folder, row) for row in rows if any(row.values())]
+    except KeyError as error:
+        raise UnusableInput(f"{manifest} has no column {error}.") from error
+    except ValueError as error:
+        raise UnusableInput(f"{manifest}, line {above + rows.line_num}: {error}.") from error
+    if not files:
+        raise UnusableInput(f"{manifest} lists no files.")
+    return files
+
+
+def _level(text: str) -> int | None:
+    if text.strip() and text.strip() not in map(str, LEVELS):
+        raise ValueError(f"the level {text!r} is not a whole number from 0 to 10")
+    return int(text) if text.strip() else None
 
 
 def _corpus_file(folder: Path, row: dict[str, str]) -> CorpusFile:
@@ -53,7 +65,7 @@ def _corpus_file(folder: Path, row: dict[str, str]) -> CorpusFile:
         fold=int(row["fold"]),
         group=row["group"],
         primary=row["primary"] == "1",
-        level=int(row["level"]) if row["level"] else None,
+        level=_level(row["level"]),
         piano_street=row["pianostreet_level"],
         henle=row["henle_level"],
         psyllabus_key=row["psyllabus_key"],

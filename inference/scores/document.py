@@ -12,27 +12,29 @@ from inference import limits
 from inference.errors import UnusableInput
 
 _CONTAINER = "META-INF/container.xml"
+_LONGEST_PREAMBLE = 1_000_000  # bytes of comments and declarations before the score
 _QUARTERS = {"breve": 8, "whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25}
 
 
 def is_score(path: Path) -> bool:
     with path.open("rb") as file:
-        opening = file.read(4096)
+        opening = file.read(_LONGEST_PREAMBLE)
     if opening.startswith(b"PK\3\4"):
+        # The first two clues survive in a cut-off archive, which has lost its list of files.
         return (
-            b"META-INF/" in opening
-            or b"musicxml" in opening
+            b"META-INF/container" in opening
             or path.suffix.lower() == ".mxl"
             or _lists_a_score(path)
         )
-    return b"<score-" in opening.replace(b"\0", b"")  # the zeros are UTF-16's
+    text = opening.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")  # UTF-8 or UTF-16
+    return text.startswith(b"<") and b"<score-" in text
 
 
 def read_document(path: Path) -> BytesIO:
     """The score as plain XML, with every metronome mark also stated as a tempo for playback."""
     limits.check_size(path.stat().st_size, notation=True)
     content = path.read_bytes()
-    root = _parse(_unpacked(content) if content.startswith(b"PK") else content)
+    root = _parse(_unpacked(content) if content.startswith(b"PK") else content.lstrip())
     if root.tag != "score-partwise":
         raise UnusableInput(
             "This is not a MusicXML score in the usual, partwise form. Export it again."

@@ -13,7 +13,7 @@ register = template.Library()
 
 BAR_PITCH, BAR_HEIGHT = 40, 84
 CURVE_WIDTH, CURVE_HEIGHT, CURVE_FLOOR = 1000, 100, 12
-FULL_HEIGHT = 15  # tenths of a level; a piece that varies less looks as even as it is
+FULL_HEIGHT = 10  # tenths of a level; a piece that varies less looks as even as it is
 
 
 @register.inclusion_tag("analyses/_chances.html")

@@ -128,7 +128,8 @@ def test_beats_count_from_the_bar_line_after_a_pickup_and_in_threes_in_six_eight
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_plain_and_compressed_scores_read_alike_under_any_name(tmp_path, encoding):
-    (tmp_path / "plain").write_text(etude(), encoding=encoding)
+    commented = etude().replace("\n", f"<!-- {'A long licence. ' * 999} -->")
+    (tmp_path / "plain").write_text(commented, encoding=encoding)
     for path in (tmp_path / "plain", compress(tmp_path / "packed", etude().encode(encoding))):
         assert holds_notes(path)
         assert (len(read_performance(path).notes), read_performance(path).seconds) == (112, 48)
