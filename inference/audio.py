@@ -59,9 +59,13 @@ def _mono_blocks(container: InputContainer, rate: int) -> Iterator[Array]:
         resampler = av.AudioResampler("flt", rate=rate, frame_size=rate)
         for frame in _then_flush(frames):
             for block in resampler.resample(frame):
-                yield block.to_ndarray().reshape(-1, channels) @ np.full(
-                    channels, 1 / channels, "f4"
-                )
+                yield _mixed(block.to_ndarray().reshape(-1, channels))
+
+
+def _mixed(channels: Array) -> Array:
+    """A miswired cable puts two channels in opposite phase, and their mean would be silence."""
+    mean, first = channels @ np.full(channels.shape[1], 1 / channels.shape[1], "f4"), channels[:, 0]
+    return first if np.abs(mean).max() < np.abs(first).max() / 20 else mean
 
 
 def _then_flush(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame | None]:
@@ -90,4 +94,5 @@ def _why_unreadable(path: Path) -> str:
         return f"This is not a recording, whatever its name says. {WE_READ}"
     if f".{kind.extension}" in limits.SUFFIXES:
         return f"The {kind.extension} file is damaged or cut off, and cannot be played."
-    return f"This file is of type {kind.extension.upper()}, whatever its name says. {WE_READ}"
+    printed = " Printed music cannot be read." * (kind.extension == "pdf" or "image" in kind.mime)
+    return f"This file's content is of type {kind.extension.upper()}.{printed} {WE_READ}"

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from inference import limits
 from inference.errors import UnusableInput
 
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):(?=[0-5]\d(?!\d)))?(\d+(?:[.,]\d+)?)\s*s?")
@@ -16,6 +17,7 @@ class Excerpt:
     end: float | None = None
 
     def __post_init__(self) -> None:
+        limits.check_length(max(self.start, self.end or 0))
         if self.end is not None and self.end <= self.start:
             raise UnusableInput("The end must come after the start.")
 

@@ -19,7 +19,7 @@ TICKS_PER_SECOND = 1000
 
 def is_midi(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(limits.MIDI_SIGNATURE)) == limits.MIDI_SIGNATURE
+        return _unwrapped(file.read(64)).startswith(limits.MIDI_SIGNATURE)
 
 
 def read_midi(path: Path, *, pedal: bool = False) -> Notes:
@@ -80,7 +80,7 @@ def write_midi(notes: Notes, path: Path, *, program: int = 0, drums: bool = Fals
 
 def _pitched_tracks(path: Path) -> list[Any]:
     limits.check_size(path.stat().st_size, notation=True)
-    content = path.read_bytes()
+    content = _unwrapped(path.read_bytes())
     _check_structure(content)
     try:
         score = symusic.Score.from_midi(content, ttype="second")
@@ -94,12 +94,19 @@ def _pitched_tracks(path: Path) -> list[Any]:
     return tracks
 
 
+def _unwrapped(content: bytes) -> bytes:
+    """Windows programs may save MIDI inside a RIFF file."""
+    return content[20:] if content[8:12] == b"RMID" else content
+
+
 def _check_structure(content: bytes) -> None:
     """The parser reads a cut-off file as a shorter piece, so hold it to the lengths it declares."""
     if not content.startswith(limits.MIDI_SIGNATURE):
         raise UnusableInput("This is not a MIDI file, whatever its name says.")
     if int.from_bytes(content[8:10]) == 2:
         raise UnusableInput("This MIDI file is of type 2 (separate songs). Save it as type 0 or 1.")
+    if int.from_bytes(content[12:13]) >= 0x80:
+        raise UnusableInput("This MIDI file is timed in film frames. Save it with beats and bars.")
     position = 0
     for _ in range(1 + int.from_bytes(content[10:12])):
         position += 8 + int.from_bytes(content[position + 4 : position + 8])

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.analyses.models import Analysis
+from inference.explanation.measures import Measures
 
-Measures = dict[str, float]
 FEWEST_PEERS = 5
 
 DEMANDS: dict[str, Callable[[Measures], float]] = {
     "Speed": lambda m: max(m["speed_left"], m["speed_right"]),
-    "Leaps": lambda m: m["leaps_left"] + m["leaps_right"],
-    "Chords and stretch": lambda m: m["chords_left"] + m["chords_right"] + m["span"] / 48,
-    "Independence of the hands": lambda m: m["hands_apart"] + m["both_hands_busy"],
+    "Leaps": lambda m: max(m["leaps_left"], m["leaps_right"]),
+    "Chords and stretch": lambda m: max(m["chords_left"], m["chords_right"]) + m["octaves"],
+    "Independence of the hands": lambda m: m["both_hands_busy"],
     "Rhythm": lambda m: m["rhythm_changes"],
-    "Reading": lambda m: m["chromatic"] + m["black_keys"],
+    "Reading": lambda m: 3 * m["chromatic"] + m["black_keys"],
     "Stamina": lambda m: m["notes"],
 }
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from catalog.analyses.skills import Measures, Skill
+from catalog.analyses.skills import Skill
 from inference.excerpt import clock
 from inference.explanation.findings import Explanation, Passage
 
-_SIDES = ("left", "right")
 CAUSES = {
-    **{f"speed_{side}": f"quick notes in the {side} hand" for side in _SIDES},
-    **{f"leaps_{side}": f"wide leaps in the {side} hand" for side in _SIDES},
-    **{f"chords_{side}": f"changing chords in the {side} hand" for side in _SIDES},
-    "independence": "both hands busy at once",
-    "accidentals": "many notes outside the key",
+    "speed": "quick notes",
+    "leaps": "wide leaps",
+    "chords": "chords",
+    "both_hands_busy": "both hands busy at once",
+    "chromatic": "many notes outside the key",
 }
+LONG_SECONDS = 240  # below it, stamina is not worth a sentence
 _SPANS = (
     (0, "single notes only"),
     (7, "no more than a fifth"),
@@ -34,30 +34,46 @@ def passage_place(passage: Passage) -> str:
     return f"{clock(passage.start)}–{clock(passage.end)}"
 
 
+def passage_cause(passage: Passage) -> str:
+    return CAUSES.get(passage.cause, "") + (f" in the {passage.hand} hand" if passage.hand else "")
+
+
 def sentences(findings: Explanation, profile: list[Skill]) -> list[str]:
     """What it asks most; then another demand, or else what comes easily; then where."""
-    ranked = sorted(profile, key=lambda skill: -skill.percentile)
-    chosen = [ranked[0], ranked[1] if ranked[1].percentile >= 70 else ranked[-1]] if ranked else []
-    said = [f"{_FACTS[skill.name](findings)}: {_comparison(skill)}." for skill in chosen]
-    hardest = findings.passages[0]
-    cause = f", with {CAUSES[hardest.cause]}" if hardest.cause else ""
+    is_long = findings.measures["seconds"] >= LONG_SECONDS
+    ranked = sorted(
+        (s for s in profile if is_long or s.name != "Stamina"), key=lambda s: -s.percentile
+    )
+    if not ranked:
+        return [f"{_speed(findings)}.", _where(findings)]
+    first, second = ranked[0], ranked[1] if ranked[1].percentile >= 70 else ranked[-1]
     return [
-        *(said or [f"{_speed(findings)}."]),
-        f"It is hardest at {passage_place(hardest)}{cause}.",
+        f"{_FACTS[first.name](findings)}: {_comparison(first, 'most pieces at this level')}.",
+        f"{_FACTS[second.name](findings)}: {_comparison(second, 'usual')}.",
+        _where(findings),
     ]
 
 
-def _comparison(skill: Skill) -> str:
-    more, less = _COMPARATIVES[skill.name]
+def _where(findings: Explanation) -> str:
+    if not findings.passages:
+        return "It is about as hard throughout."
+    hardest = findings.passages[0]
+    cause = f", with {passage_cause(hardest)}" if hardest.cause else ""
+    return f"It is hardest {'in' if hardest.bars else 'at'} {passage_place(hardest)}{cause}."
+
+
+def _comparison(skill: Skill, others: str) -> str:
     if skill.in_words == "as usual":
         return "about usual for this level"
-    pieces = "almost any other piece" if skill.in_words.startswith("far") else "most pieces"
-    return f"{more if skill.percentile > 50 else less} than {pieces} at this level"
+    more, less = _COMPARATIVES[skill.name]
+    far = "far " if skill.in_words.startswith("far") else ""
+    return f"{far}{more if skill.percentile > 50 else less} than {others}"
 
 
-def _busier(measures: Measures, what: str) -> tuple[str, float]:
-    side = max(reversed(_SIDES), key=lambda side: measures[f"{what}_{side}"])
-    return side, measures[f"{what}_{side}"]
+def _busier_hand(findings: Explanation, what: str) -> tuple[str, float]:
+    measures = findings.measures
+    side = max(("right", "left"), key=lambda side: measures[f"{what}_{side}"])
+    return f"the {side} hand" if measures["hands_known"] else "one hand", measures[f"{what}_{side}"]
 
 
 def _count(number: float, thing: str) -> str:
@@ -66,52 +82,56 @@ def _count(number: float, thing: str) -> str:
 
 
 def _speed(findings: Explanation) -> str:
-    side, speed = _busier(findings.measures, "speed")
-    return f"The {side} hand keeps up about {_count(speed, 'note')} a second at its quickest"
+    hand, speed = _busier_hand(findings, "speed")
+    return f"At its quickest, {hand} plays about {_count(speed, 'note')} a second"
 
 
 def _leaps(findings: Explanation) -> str:
-    side, leaps = _busier(findings.measures, "leaps")
-    if leaps < 1:
-        return "Neither hand leaps beyond a fifth as often as once a minute"
-    return f"The {side} hand leaps beyond a fifth about {_count(leaps, 'time')} a minute"
+    hand, leaps = _busier_hand(findings, "leaps")
+    if leaps < 2:
+        return "The hands hardly ever leap beyond a fifth"
+    return f"{hand.capitalize()} leaps beyond a fifth about {_count(leaps, 'time')} a minute"
 
 
 def _chords(findings: Explanation) -> str:
-    side, share = _busier(findings.measures, "chords")
+    hand, share = _busier_hand(findings, "chords")
+    if (octaves := findings.measures["octaves"]) >= 0.3:
+        return f"The hands are stretched to an octave for {octaves:.0%} of what they play"
     if share < 0.05:
         return "Each hand plays one note at a time, nearly throughout"
-    return f"{share:.0%} of what the {side} hand plays is chords or double notes"
+    return f"Chords and double notes make up {share:.0%} of what {hand} plays"
 
 
 def _independence(findings: Explanation) -> str:
     busy = findings.measures["both_hands_busy"]
-    if busy < 10:
+    if busy < 30:
         return "One hand mostly rests or holds while the other plays"
-    return f"Even the quieter hand plays about {_count(busy, 'time')} a minute"
+    return f"The less busy hand plays about {_count(busy, 'time')} a minute"
 
 
 def _rhythm(findings: Explanation) -> str:
-    changes = f"The note value changes on {findings.measures['rhythm_changes']:.0%} of the notes"
-    syncopations = findings.notation.get("syncopations", 0)
-    return f"{changes}, with {syncopations:.0f} syncopations" if syncopations > 4 else changes
+    changes, syncopations = (
+        findings.measures["rhythm_changes"],
+        findings.notation.get("syncopations", 0),
+    )
+    if changes < 5:
+        return "The note values hardly change"
+    said = f"The note values change about {_count(changes, 'time')} a minute"
+    return f"{said}, with {syncopations:.0f} syncopations in all" if syncopations > 4 else said
 
 
 def _reading(findings: Explanation) -> str:
-    if not findings.notation:
-        black, chromatic = (findings.measures[name] for name in ("black_keys", "chromatic"))
-        return f"{black:.0%} of the notes are black keys, and {chromatic:.0%} of it is chromatic"
-    fifths = findings.notation["sharps_or_flats"]
-    signature = (
-        _count(abs(fifths), "sharp" if fifths > 0 else "flat") if fifths else "no sharps or flats"
-    )
-    altered = findings.notation["altered_note_rate"]
-    return f"The key signature has {signature}, and {altered:.0%} of the notes carry an accidental"
+    black, chromatic = (findings.measures[name] for name in ("black_keys", "chromatic"))
+    said = f"{black:.0%} of the notes are black keys, and {chromatic:.0%} lie outside the key"
+    if fifths := findings.notation.get("sharps_or_flats"):
+        signature = _count(abs(fifths), "sharp" if fifths > 0 else "flat")
+        return f"With up to {signature} in the signature, {said}"
+    return f"About {said}"
 
 
 def _stamina(findings: Explanation) -> str:
     notes, seconds = (findings.measures[name] for name in ("notes", "seconds"))
-    return f"There are about {_count(notes, 'note')} to play in {clock(seconds)}"
+    return f"It lasts {clock(seconds)}, with about {_count(notes, 'note')} apart from repeats"
 
 
 _FACTS: dict[str, Callable[[Explanation], str]] = {
@@ -128,7 +148,7 @@ _COMPARATIVES = {
     "Leaps": ("more jumping about", "less jumping about"),
     "Chords and stretch": ("fuller", "lighter"),
     "Independence of the hands": ("more to coordinate", "less to coordinate"),
-    "Rhythm": ("a more varied rhythm", "a steadier rhythm"),
+    "Rhythm": ("more to count", "less to count"),
     "Reading": ("harder to read", "easier to read"),
     "Stamina": ("more", "fewer"),
 }

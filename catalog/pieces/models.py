@@ -43,6 +43,10 @@ class Composer(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def clean(self) -> None:
+        if self.born and self.died and self.died < self.born:
+            raise ValidationError({"died": "This is before the year of birth."})
+
     @property
     def surname(self) -> str:
         return self.sort_name.partition(",")[0]

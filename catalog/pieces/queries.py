@@ -40,6 +40,8 @@ def find_pieces(
     order: Order = Order.BEST,
 ) -> QuerySet[Piece]:
     """A work with no level of its own is reached through its movements, and is not listed."""
+    if level_min is not None and level_max is not None:
+        level_min, level_max = sorted((level_min, level_max))  # from 6 to 3 means from 3 to 6
     filters = {
         "level__gte": level_min,
         "level__lte": level_max,

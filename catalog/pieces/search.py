@@ -34,7 +34,7 @@ def search_words(piece: Piece) -> str:
 
 def matching(pieces: QuerySet[Piece], query: str) -> QuerySet[Piece]:
     """Annotated with `relevance`, the higher the better."""
-    terms = _terms(query)
+    terms = _terms(query) if len(query) <= MAX_QUERY_LENGTH else []
     if not terms:
         return pieces.annotate(relevance=Value(0.0)).none()
     # Decided on the whole catalogue, so that a filter narrows a search and never changes its sense.

@@ -12,6 +12,7 @@ from catalog.pieces.models import Piece
 from catalog.pieces.queries import family_of, listed_pieces
 
 HOW_MANY = 8
+SAME_PIECE, CLEAR_MARGIN = 0.08, 0.05  # cosine distances
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,30 @@ def next_after_piece(piece: Piece, limit: int = HOW_MANY) -> list[Suggestion]:
     ]
 
 
-def next_after_recording(analysis: Analysis, limit: int = HOW_MANY) -> list[Suggestion]:
+def next_after_recording(
+    analysis: Analysis, played: Piece | None = None, limit: int = HOW_MANY
+) -> list[Suggestion]:
+    level, excluded = analysis.whole_level, family_of(played) if played else ()
     return [
-        Suggestion(other, _reason(other, analysis.whole_level))
-        for other in _nearest(analysis.vector, analysis.encoder, analysis.whole_level, (), limit)
+        Suggestion(other, _reason(other, level, played))
+        for other in _nearest(analysis.vector, analysis.encoder, level, excluded, limit)
     ]
+
+
+def recognise(analysis: Analysis) -> Piece | None:
+    """The piece that a recording is of: very near it, and clearly nearer than any other work."""
+    distance = CosineDistance("analysis__vector", analysis.vector)
+    pieces = (
+        listed_pieces()
+        .filter(analysis__encoder=analysis.encoder)
+        .annotate(distance=distance)
+        .order_by("distance")
+    )
+    nearest = pieces.first()
+    if not nearest or nearest.distance > SAME_PIECE:
+        return None
+    rival = pieces.exclude(pk__in=family_of(nearest)).first()
+    return None if rival and rival.distance < nearest.distance + CLEAR_MARGIN else nearest
 
 
 def _nearest(

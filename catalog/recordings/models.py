@@ -65,5 +65,9 @@ class Recording(models.Model):
         return self.status not in (self.Status.QUEUED, self.Status.WORKING)
 
     @property
+    def graded_until(self) -> float:
+        return self.start + self.analysis.seconds
+
+    @property
     def excerpt(self) -> Excerpt:
         return Excerpt(self.start, self.end)

@@ -1,10 +1,13 @@
 """Taking a recording in, and what its owner can do with it."""
 
+from typing import Any
 from uuid import UUID
 
 from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 
 from catalog.accounts.models import User
 from catalog.recordings.jobs import send_to_worker
@@ -38,10 +41,14 @@ def submit_recording(
     return recording
 
 
-def submit_excerpt(recording: Recording, owner: Owner, excerpt: Excerpt) -> Recording:
+def submit_excerpt(
+    recording: Recording, owner: Owner, excerpt: Excerpt, tempo: int | None
+) -> Recording:
     """A recording of its own, so that each result can be kept or deleted alone."""
     with recording.file.open("rb") as stored:
-        return submit_recording(File(stored, recording.name), owner, excerpt, recording.tempo)
+        return submit_recording(
+            File(stored, recording.name), owner, excerpt, tempo or recording.tempo
+        )
 
 
 def give_tempo(recording: Recording, tempo: int) -> None:
@@ -50,10 +57,10 @@ def give_tempo(recording: Recording, tempo: int) -> None:
         transaction.on_commit(lambda: send_to_worker(recording.pk))
 
 
-def delete_recording(recording: Recording) -> None:
-    file = recording.file
-    recording.delete()
-    transaction.on_commit(lambda: file.delete(save=False))
+@receiver(post_delete, sender=Recording)
+def _remove_file(instance: Recording, **kwargs: Any) -> None:
+    """However the row goes: by its owner's hand, or with their account."""
+    transaction.on_commit(lambda: instance.file.delete(save=False))
 
 
 def hand_over_recordings(visitor: UUID, user: User) -> None:

@@ -38,10 +38,14 @@ class HandsNetwork(nn.Module):
         return self.right(hidden).squeeze(1)
 
 
-@torch.inference_mode()
 def in_right_hand(notes: Notes) -> Array:
     """`notes` are `aligned`."""
-    return (_shipped()(torch.from_numpy(clues(notes))[None])[0] > 0).numpy()
+    return right_hand_chances(notes) > 0.5
+
+
+@torch.inference_mode()
+def right_hand_chances(notes: Notes) -> Array:
+    return _shipped()(torch.from_numpy(clues(notes))[None])[0].sigmoid().numpy()
 
 
 def clues(notes: Notes) -> Array:

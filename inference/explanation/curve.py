@@ -1,6 +1,4 @@
-"""Difficulty over time, and the hardest passages."""
-
-from dataclasses import dataclass
+"""Difficulty over time, and where it peaks."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,51 +9,32 @@ from inference.notes import Array
 
 WINDOW = 5  # steps: eight seconds
 MOST_PASSAGES = 3
-STANDS_OUT = 0.15  # levels above the piece's usual, for any passage but the hardest
-
-# What can make a passage hard: a descriptor, and how much more of it than usual is worth a word.
-CAUSES = {
-    **{
-        f"{cause}_{side}": (f"{side}_{descriptor}", notable)
-        for side in ("left", "right")
-        for cause, descriptor, notable in (
-            ("speed", "strikes", 2.0),
-            ("leaps", "shifts", 30.0),
-            ("chords", "chord_changes", 4.0),
-        )
-    },
-    "independence": ("slower_hand", 2.0),
-    "accidentals": ("outside_the_scale", 1.5),
-}
+STANDS_OUT = 0.15  # levels
+LONGEST_SIDE = round(12 / STEP_SECONDS)  # of a passage, from its peak
 
 
-@dataclass(frozen=True)
-class Span:
-    first: int
-    last: int  # inclusive steps
-    cause: str  # one of `CAUSES`, or none
-
-
-def local_summaries(steps: Array) -> Array:
+def local_summaries(steps: dict[str, Array]) -> Array:
     """For each step, the mean and the peak of each descriptor around it, as `summarise_steps`."""
-    padded = np.pad(steps, ((WINDOW // 2, WINDOW // 2), (0, 0)), mode="symmetric")
-    ranked = np.sort(sliding_window_view(padded, WINDOW, axis=0), axis=2)
-    return np.stack([ranked.mean(axis=2), ranked[..., -2:].mean(axis=2)], axis=2).reshape(
-        len(steps), -1
-    )
+    new_keys = steps["new_keys"].copy()
+    new_keys[:2] = np.median(new_keys)  # every key is new at the opening
+    table = np.stack(list((steps | {"new_keys": new_keys}).values()), axis=1).astype(np.float32)
+    ranked = np.sort(sliding_window_view(table, min(WINDOW, len(table)), axis=0), axis=2)
+    summaries = np.stack([ranked.mean(axis=2), ranked[..., -2:].mean(axis=2)], axis=2)
+    nearest_whole_window = (np.arange(len(table)) - WINDOW // 2).clip(0, len(ranked) - 1)
+    return summaries[nearest_whole_window].reshape(len(table), -1)
 
 
 def smoothed(scores: Array) -> Array:
     return gaussian_filter1d(scores, 0.8, mode="nearest")
 
 
-def hardest_spans(curve: Array, steps: dict[str, Array], repeated: Array) -> list[Span]:
-    """Hardest first. A passage that comes back is marked only the first time."""
-    usual, free, spans = np.median(curve), ~repeated, list[Span]()
-    longest = max(2, min(len(curve) // 8, round(12 / STEP_SECONDS)))
+def hardest_spans(curve: Array, repeated: Array) -> list[slice]:
+    """Runs of steps, hardest first; none in an even piece. Repeats are not marked again."""
+    usual, free, spans = np.median(curve), ~repeated, list[slice]()
+    longest = max(2, min(len(curve) // 8, LONGEST_SIDE))
     while free.any() and len(spans) < MOST_PASSAGES:
         peak = int(np.where(free, curve, -np.inf).argmax())
-        if spans and curve[peak] < usual + STANDS_OUT:
+        if curve[peak] - STANDS_OUT < (usual if spans else np.quantile(curve, 0.2)):
             break
         high = free & (curve >= min(curve[peak], (curve[peak] + usual) / 2))
         first = last = peak
@@ -63,17 +42,7 @@ def hardest_spans(curve: Array, steps: dict[str, Array], repeated: Array) -> lis
             first -= 1
         while last < min(len(curve) - 1, peak + longest) and high[last + 1]:
             last += 1
-        first, last = max(0, min(first, peak - 1)), min(len(curve) - 1, max(last, peak + 1))
-        spans.append(Span(first, last, _cause(steps, slice(first, last + 1))))
+        first = max(0, min(first, peak - 1, len(curve) - 4))
+        spans.append(slice(first, max(last + 1, first + 3)))
         free[max(0, first - WINDOW) : last + 1 + WINDOW] = False
     return spans
-
-
-def _cause(steps: dict[str, Array], during: slice) -> str:
-    excess = {
-        cause: (steps[name][during].mean() - steps[name].mean())
-        / (notable + steps[name].mean() / 2)
-        for cause, (name, notable) in CAUSES.items()
-    }
-    cause = max(excess, key=excess.__getitem__)
-    return cause if excess[cause] > 0.15 else ""

@@ -8,7 +8,8 @@ from typing import Any, Self
 class Passage:
     start: float
     end: float
-    cause: str  # one of `curve.CAUSES`, or none
+    cause: str  # the measure that stands out there, if any
+    hand: str = ""
     bars: str = ""
 
 

@@ -13,7 +13,10 @@ from inference.errors import UnusableInput
 
 _CONTAINER = "META-INF/container.xml"
 _LONGEST_PREAMBLE = 1_000_000  # bytes of comments and declarations before the score
+_KEYBOARD_PROGRAMS = set("012345678")
+_TYPED_TEMPO = re.compile(r"([♩♪\U0001d15e\U0001d15f])(\s*\.)?\s*=\D{0,8}(\d{2,3})")
 _QUARTERS = {"breve": 8, "whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25}
+_QUARTERS |= {"♩": 1, "♪": 0.5, "\U0001d15e": 2, "\U0001d15f": 1}
 
 
 def is_score(path: Path) -> bool:
@@ -30,11 +33,13 @@ def is_score(path: Path) -> bool:
     return text.startswith(b"<") and b"<score-" in text
 
 
-def read_document(path: Path) -> BytesIO:
-    """The score as plain XML, with every metronome mark also stated as a tempo for playback."""
+def read_document(path: Path) -> tuple[BytesIO, set[str]]:
+    """The score as XML that partitura reads fully, and the ids of parts not for a keyboard."""
     limits.check_size(path.stat().st_size, notation=True)
     content = path.read_bytes()
     root = _parse(_unpacked(content) if content.startswith(b"PK") else content.lstrip())
+    if root.tag == "museScore":
+        raise UnusableInput("This is MuseScore's own format. Use File → Export → MusicXML there.")
     if root.tag != "score-partwise":
         raise UnusableInput(
             "This is not a MusicXML score in the usual, partwise form. Export it again."
@@ -42,7 +47,14 @@ def read_document(path: Path) -> BytesIO:
     limits.check_notes(sum(1 for _ in root.iter("pitch")))
     for direction in root.iter("direction"):
         _state_tempo(direction)
-    return BytesIO(etree.tostring(root))
+    for number in root.iter("duration", "divisions"):
+        number.text = re.sub(r"\.0*\s*$", "", number.text or "")
+    programs = {
+        part.get("id", ""): (part.findtext(".//midi-program") or "1").strip()
+        for part in root.iter("score-part")
+    }
+    others = {part for part, program in programs.items() if program not in _KEYBOARD_PROGRAMS}
+    return BytesIO(etree.tostring(root)), others
 
 
 def _lists_a_score(path: Path) -> bool:
@@ -86,11 +98,18 @@ def _parse(content: bytes) -> etree._Element:
 
 
 def _state_tempo(direction: etree._Element) -> None:
-    mark = direction.find("direction-type/metronome")
-    if mark is None or direction.find("sound[@tempo]") is not None:
+    """partitura reads only tempos for playback, not metronome marks or typed ones."""
+    if direction.find("sound[@tempo]") is not None:
         return
-    number = re.search(r"\d+", mark.findtext("per-minute") or "")
-    quarters = _QUARTERS.get(mark.findtext("beat-unit") or "")
-    if number and quarters:
-        dotted = 1.5 if mark.find("beat-unit-dot") is not None else 1
-        etree.SubElement(direction, "sound", tempo=str(int(number[0]) * quarters * dotted))
+    if (mark := direction.find("direction-type/metronome")) is not None:
+        number = re.search(r"\d+", mark.findtext("per-minute") or "")
+        unit, dotted = mark.findtext("beat-unit"), mark.find("beat-unit-dot") is not None
+        per_minute = int(number[0]) if number else 0
+    elif typed := _TYPED_TEMPO.search(
+        "".join(words.text or "" for words in direction.iter("words"))
+    ):
+        unit, dotted, per_minute = typed[1], bool(typed[2]), int(typed[3])
+    else:
+        return
+    if tempo := per_minute * _QUARTERS.get(unit or "", 0) * (1.5 if dotted else 1):
+        etree.SubElement(direction, "sound", tempo=str(tempo))

@@ -21,13 +21,13 @@ _ORDER_OF_SHARPS = "FCGDAEB"
 
 
 def read_musicxml(path: Path) -> Written:
-    document = read_document(path)
+    document, other_instruments = read_document(path)
     try:
         with warnings.catch_warnings(action="ignore"):
             parts = [
                 _unfolded(part) for part in partitura.load_musicxml(document).parts if part.notes
             ]
-            written = _written(parts) if parts else Written()
+            written = _written(parts, other_instruments) if parts else Written()
     except Exception as error:  # partitura reports a malformed score in many ways
         raise UnusableInput("The score is damaged and cannot be read. Export it again.") from error
     if not written.notes:
@@ -44,14 +44,14 @@ def _unfolded(part: Any) -> Any:
     return part
 
 
-def _written(parts: list[Any]) -> Written:
+def _written(parts: list[Any], other_instruments: set[str]) -> Written:
     """The piano is the first part on two staves, or else the last two parts, a hand each."""
     piano = [part for part in parts if part.number_of_staves > 1][:1] or parts[-2:]
     written = Written(
         bars=_bars(piano[0]),
         key_signatures=[key.fifths for key in piano[0].iter_all(marks.KeySignature)],
         has_two_staves=len(piano) > 1 or piano[0].number_of_staves > 1,
-        piano_share=len(piano) / len(parts),
+        piano_share=sum(part.id not in other_instruments for part in piano) / len(parts),
     )
     for part in parts:
         for tempo in part.iter_all(marks.Tempo):
@@ -78,13 +78,15 @@ def _clock(part: Any) -> Any:
 
 def _bars(part: Any) -> list[Bar]:
     quarter, metre_at = _clock(part), part.time_signature_map
+    names = {measure.number: str(measure.name or measure.number)[:8] for measure in part.measures}
+    numbered = len(set(names.values())) > 0.8 * len(names)  # unmeasured music calls every bar 0
     bars: list[Bar] = []
     for measure in part.measures:
         beats, unit = map(int, metre_at(measure.start.t)[:2])
         start, end = quarter(measure.start.t), quarter(measure.end.t)
         downbeat = start if bars else min(start, end - beats * 4 / unit)
         compound = beats > 3 and beats % 3 == 0
-        name = str(measure.name or measure.number)[:8]
+        name = names[measure.number] if numbered else ""
         bars.append(Bar(name, start, downbeat, (12 if compound else 4) / unit, (beats, unit)))
     return bars
 

@@ -23,10 +23,12 @@ class PlayedScore:
 
     @classmethod
     def of(cls, written: Written, tempo: float | None = None) -> Self:
-        """`tempo` is for a score that has no mark of its own."""
-        tempos = written.tempos or ({0.0: tempo} if tempo else {})
-        if not tempos:
-            raise NeedsTempo("This score has no tempo mark, and speed matters to the level.")
+        """`tempo` is for a score that opens with no mark of its own."""
+        tempos = dict(written.tempos)
+        if not any(time <= written.bars[:3][-1].start for time in tempos):
+            if not tempo:
+                raise NeedsTempo("This score has no tempo mark at its start, such as ♩ = 96.")
+            tempos[written.bars[0].start] = tempo
         start, length, pitch, right = np.array(
             [(n.start, n.length, n.pitch, n.right) for n in written.notes]
         ).T
@@ -54,10 +56,21 @@ class PlayedScore:
             tempo=float(60 * (quarters[-1] - quarters[0]) / seconds[-1]),
         )
 
-    def bar_at(self, seconds: float) -> str:
-        return self.bar_names[
-            max(0, int(np.searchsorted(self.bar_starts, seconds, side="right")) - 1)
-        ]
+    def bars_between(self, start: float, end: float) -> str:
+        """Like `9–12`, stopping where a repeat goes back; empty if the bars have no numbers."""
+        first, last = self._bars_at(np.array([start, end]))
+        names = list(dict.fromkeys(self.bar_names[first : last + 1]))
+        while len(names) > 1 and self.bar_names.index(names[-1]) < self.bar_names.index(names[0]):
+            names.pop()
+        return "–".join(dict.fromkeys([names[0], names[-1]]))
+
+    def is_repeat(self, seconds: Array) -> Array:
+        _, first, bar = np.unique(self.bar_names, return_index=True, return_inverse=True)
+        again = (first[bar] != np.arange(len(bar))) & (np.array(self.bar_names) != "")
+        return again[self._bars_at(seconds)]
+
+    def _bars_at(self, seconds: Array) -> Array:
+        return (np.searchsorted(self.bar_starts, seconds + 0.05, side="right") - 1).clip(0)
 
     def on_upper_staff(self, notes: Notes) -> Array | None:
         """For each of these `aligned` notes of the score, whether the upper staff has it."""

@@ -17,14 +17,7 @@ Level = Annotated[float, Field(ge=0, le=HIGHEST_LEVEL)]
 Limit = Annotated[int, Field(ge=1, le=10_000)]
 
 
-class Search(Schema):
-    q: str = Field("", max_length=MAX_QUERY_LENGTH)
-    level_min: Level | None = None
-    level_max: Level | None = None
-    era: Era | None = None
-    limit: Limit = 20
-    offset: int = Field(0, ge=0, le=10**9)
-
+class Parameters(Schema):
     @model_validator(mode="wrap")
     @classmethod
     def _as_typed(cls, given: Any, handler: Any) -> Any:
@@ -34,6 +27,19 @@ class Search(Schema):
             if "era" in given:
                 given["era"] = given["era"].capitalize()
         return handler(given)
+
+
+class Search(Parameters):
+    q: str = Field("", max_length=MAX_QUERY_LENGTH)
+    level_min: Level | None = None
+    level_max: Level | None = None
+    era: Era | None = None
+    limit: Limit = 20
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class Next(Parameters):
+    limit: Limit = HOW_MANY
 
 
 class PieceOut(Schema):
@@ -73,8 +79,8 @@ def search(request: HttpRequest, search: Query[Search]) -> dict[str, Any]:
 @router.get(
     "/{id}/next", response=Suggested, summary="The nearest pieces, from this level to one above"
 )
-def next_pieces(request: HttpRequest, id: int, limit: Limit = HOW_MANY) -> dict[str, Any]:
-    suggestions = next_after_piece(get_object_or_404(listed_pieces(), pk=id), limit)
+def next_pieces(request: HttpRequest, id: int, wanted: Query[Next]) -> dict[str, Any]:
+    suggestions = next_after_piece(get_object_or_404(listed_pieces(), pk=id), wanted.limit)
     return {"items": [_described(each.piece) | {"reason": each.reason} for each in suggestions]}
 
 

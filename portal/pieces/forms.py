@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.db.models import QuerySet
 
@@ -41,13 +39,6 @@ class BrowseForm(forms.Form):
         required=False,
     )
     sort = forms.ChoiceField(label="Order", choices=Order.choices, required=False)
-
-    def clean(self) -> dict[str, Any]:
-        """From 6 to 3 can only mean from 3 to 6."""
-        data = self.cleaned_data
-        if data.get("level_min") is not None and data.get("level_max") is not None:
-            data["level_min"], data["level_max"] = sorted((data["level_min"], data["level_max"]))
-        return data
 
     def pieces(self) -> QuerySet[Piece]:
         if not self.is_valid():

@@ -12,11 +12,10 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import MissingFileError, StaticFile
 
-from catalog.recommendations.next_pieces import next_after_recording
+from catalog.recommendations.next_pieces import next_after_recording, recognise
 from catalog.recordings.jobs import queued_before
 from catalog.recordings.models import Recording
 from catalog.recordings.uploads import (
-    delete_recording,
     give_tempo,
     recordings_of,
     submit_excerpt,
@@ -61,10 +60,10 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
         return _ask_for_tempo(request, recording, TempoForm(label_suffix=""))
     if recording.status == Recording.Status.FAILED:
         return render(request, "recordings/failed.html", {"recording": recording})
-    suggestions = next_after_recording(recording.analysis)
-    return render(
-        request, "recordings/result.html", {"recording": recording, "suggestions": suggestions}
-    )
+    recognised = recognise(recording.analysis)
+    suggestions = next_after_recording(recording.analysis, recognised)
+    context = {"recording": recording, "recognised": recognised, "suggestions": suggestions}
+    return render(request, "recordings/result.html", context)
 
 
 @cache_control(private=True, no_cache=True)
@@ -94,9 +93,12 @@ def notes(request: HttpRequest, id: UUID) -> JsonResponse:
 
 @require_POST
 def excerpt(request: HttpRequest, id: UUID) -> HttpResponse:
-    recording = own_recording(request, id)
+    recording, form = own_recording(request, id), TempoForm(request.POST)
+    tempo = form.cleaned_data["tempo"] if form.is_valid() else None
     try:
-        return redirect(submit_excerpt(recording, owner_of(request), excerpt_from(request.POST)))
+        return redirect(
+            submit_excerpt(recording, owner_of(request), excerpt_from(request.POST), tempo)
+        )
     except UnusableInput as error:
         messages.error(request, str(error))
         return redirect(recording)
@@ -113,7 +115,7 @@ def tempo(request: HttpRequest, id: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    delete_recording(own_recording(request, id))
+    own_recording(request, id).delete()
     messages.info(request, "The recording and its result are deleted.")
     return redirect("grade")
 

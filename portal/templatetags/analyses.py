@@ -41,7 +41,7 @@ def why(analysis: Analysis, level: int, playable: bool = False) -> dict[str, Any
         {
             "start": passage.start,
             "place": wording.passage_place(passage),
-            "cause": wording.CAUSES.get(passage.cause, ""),
+            "cause": wording.passage_cause(passage),
             "x": _across(findings, passage.start),
             "width": max(0.8, _across(findings, passage.end) - _across(findings, passage.start)),
         }

@@ -10,7 +10,7 @@ from tests.scores import etude
 def test_a_click_on_the_picture_plays_from_there(page):
     page.goto("/")
     page.set_input_files("#file", SAMPLE)
-    expect(page.locator("#reasons")).to_contain_text("It is hardest at")
+    expect(page.locator("#reasons")).to_contain_text("at this level")
     expect(page.locator(".skills tr")).to_have_count(7)
     curve = page.locator(".curve")
     curve.click(position={"x": curve.bounding_box()["width"] * 0.75, "y": 80})
@@ -32,8 +32,8 @@ def test_a_part_of_a_recording_can_be_graded(page):
 
     page.get_by_text("Grade only a part").click()
     page.fill("[name=start]", "12")
-    page.get_by_role("button", name="Grade this part").click()
-    expect(page.locator(".facts")).to_contain_text("from 0:12 to the end")
+    page.get_by_role("button", name="Grade again").click()
+    expect(page.locator(".facts")).to_contain_text("from 0:12 to 0:25")
     expect(page.locator(".curve .time").first).to_have_text("0:12")
 
 
@@ -73,5 +73,5 @@ def test_a_catalogue_piece_says_why_without_any_notes(visitor):
     page = visitor(java_script_enabled=False)
     page.goto("/pieces/joplin-maple-leaf-rag/")
     expect(page.locator("#reasons")).to_contain_text("at this level")
-    expect(page.locator(".why")).to_contain_text("Widest span needed: an octave")
+    expect(page.locator(".why")).to_contain_text("Widest span needed at once: an octave")
     expect(page.locator(".why button")).to_have_count(0)

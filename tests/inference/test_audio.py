@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.io import wavfile
 
 from inference import limits
 from inference.audio import SAMPLE_RATE, decode
@@ -76,6 +77,11 @@ def test_joined_mp3s_of_different_rates_play_through(tmp_path):
     second = write_sound(tmp_path / "2.mp3", TONE, "mp3", rate=32_000, layout="mono").read_bytes()
     (tmp_path / "both.mp3").write_bytes(first + second)
     assert_is_the_tone(decode(tmp_path / "both.mp3"), 2 * SECONDS)
+
+
+def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
+    wavfile.write(tmp_path / "a.wav", SAMPLE_RATE, np.stack([TONE, -TONE], axis=1))
+    assert_is_the_tone(decode(tmp_path / "a.wav"))
 
 
 def zipped():

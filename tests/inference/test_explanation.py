@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from inference.descriptors.over_time import describe_steps
 from inference.errors import UnusableInput
 from inference.excerpt import Excerpt, parse_clock
 from inference.explanation.measures import measure
@@ -30,14 +29,14 @@ def test_a_score_gives_bars_and_the_cause(analyser, tmp_path):
     hardest = analyser.analyse(tmp_path / "a.musicxml").explanation.passages[0]
     first, last = map(int, hardest.bars.split("–"))
     assert 11 <= first <= 14 < last <= 18
-    assert hardest.cause in ("speed_right", "leaps_right")
+    assert (hardest.cause, hardest.hand) in (("speed", "right"), ("leaps", "right"))
 
 
 def test_measures_come_out_as_on_paper():
     # A minute of four notes a second, over an octave and a triad that take turns twice a second.
     notes = together(played(*[72, 74] * 120, 72, gap=0.25), played(*[(36, 48), (52, 55, 60)] * 60))
     right = notes.pitch > 60
-    found = measure(notes, right, describe_steps(notes, right))
+    found = measure(notes, right)
     expected = {
         "speed_right": 4,
         "speed_left": 2,
@@ -46,16 +45,23 @@ def test_measures_come_out_as_on_paper():
         "chords_left": 1,
         "chords_right": 0,
     }
-    assert (
-        found.items()
-        >= (expected | {"span": 12, "black_keys": 0, "notes": 541, "seconds": 60}).items()
-    )
+    assert found.items() >= (expected | {"span": 12, "black_keys": 0, "chromatic": 0}).items()
+
+
+def test_an_even_piece_has_no_hardest_passage(analyser):
+    assert analyser.analyse_notes(played(*[60, 62, 64, 62] * 20)).explanation.passages == []
+
+
+def test_a_minor_keys_leading_note_is_not_chromatic():
+    harmonic_minor, all_twelve = played(57, 59, 60, 62, 64, 65, 68, 69), played(*range(60, 72))
+    assert measure(harmonic_minor, np.ones(8))["chromatic"] == 0
+    assert measure(all_twelve, np.ones(12))["chromatic"] == round(5 / 12, 2)
 
 
 def test_one_wide_chord_does_not_set_the_span():
     notes = played(*[(60, 67)] * 30, (60, 76))
     right = np.ones(len(notes), bool)
-    assert measure(notes, right, describe_steps(notes, right))["span"] == 7
+    assert measure(notes, right)["span"] == 7
 
 
 def test_an_excerpt_is_graded_alone_and_keeps_the_files_times(analyser):

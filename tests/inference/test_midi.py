@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from inference import limits
 from inference.errors import UnusableInput
-from inference.midi import keyboard_share, read_midi, write_midi
+from inference.midi import is_midi, keyboard_share, read_midi, write_midi
 from inference.notes import Notes
 from tests.music import played, study
 
@@ -48,6 +48,13 @@ def test_the_pedal_holds_a_note_until_it_lifts(tmp_path):
 
 def test_a_violins_notes_are_not_a_keyboards(tmp_path):
     assert keyboard_share(midi(tmp_path, 1, C_THEN_E, "00 c128 00 914850 60 814800")) == 2 / 3
+
+
+def test_a_file_wrapped_by_windows_reads_the_same(tmp_path):
+    path = midi(tmp_path, 0, C_THEN_E)
+    path.write_bytes(b"RIFF\0\0\0\0RMIDdata\0\0\0\0" + path.read_bytes())
+    assert is_midi(path)
+    assert read_midi(path).pitch.tolist() == [60, 64]
 
 
 def test_type_2_is_refused(tmp_path):

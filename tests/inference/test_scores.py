@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from inference import limits
@@ -48,7 +50,12 @@ def test_repeats_are_played_with_their_endings_and_keep_their_bar_numbers(read):
         ending(2, note("E4", 4)),
     )
     assert played.notes.pitch.tolist() == [60, 62, 60, 64]
-    assert [played.score.bar_at(time) for time in (1, 5, 9, 13)] == ["1", "2", "1", "3"]
+    assert [played.score.bars_between(*span) for span in ((0, 5), (5, 9), (9, 13))] == [
+        "1–2",
+        "2",
+        "1–3",
+    ]
+    assert played.score.is_repeat(played.notes.onset).tolist() == [False, False, True, False]
 
 
 def test_tempo_marks_set_the_time_and_the_users_tempo_yields_to_them(read):
@@ -63,6 +70,32 @@ def test_tempo_marks_set_the_time_and_the_users_tempo_yields_to_them(read):
 def test_a_score_without_a_tempo_says_so(read):
     with pytest.raises(NeedsTempo, match="no tempo mark"):
         read(note("C4", 4), tempo=None)
+
+
+def test_a_closing_ritardando_is_not_the_pieces_tempo(read):
+    bars = [note("C4", 4)] * 4 + [TEMPO_120 + note("D4", 4)]
+    assert read(*bars, tempo=60).seconds == 18
+    with pytest.raises(NeedsTempo):
+        read(*bars, tempo=None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"), [("Allegro (♩ = 120)", 2), ("M.M. ♩. = c. 40", 4), ("♪=120", 4)]
+)
+def test_a_typed_metronome_mark_counts(read, typed, seconds):
+    words = f"<direction><direction-type><words>{typed}</words></direction-type></direction>"
+    assert read(words + note("C4", 4), tempo=None).seconds == pytest.approx(seconds)
+
+
+def test_other_programs_habits(tmp_path):
+    def read(document):
+        (tmp_path / "a.xml").write_text(document)
+        return read_performance(tmp_path / "a.xml")
+
+    assert read(etude().replace("</duration>", ".0</duration>")).seconds == 48
+    assert read(re.sub(r'number="\d+"', 'number="0"', etude())).score.bars_between(0, 9) == ""
+    violin = '<midi-instrument id="I"><midi-program>41</midi-program></midi-instrument>'
+    assert not read(etude().replace("</part-name>", "</part-name>" + violin)).all_piano
 
 
 def test_grace_notes_come_before_their_beat(read):
@@ -123,7 +156,7 @@ def test_descriptors_of_notation_come_out_as_on_paper(read):
 def test_beats_count_from_the_bar_line_after_a_pickup_and_in_threes_in_six_eight(read):
     found = read(note("C4", 0.5), note("D4", 1.5) + note("E4", 1.5), time=(6, 8), first_number=0)
     assert found.notation["off_beat_ratio"] == 1 / 2
-    assert found.score.bar_at(0) == "0"
+    assert found.score.bars_between(0, 0) == "0"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.analyses.skills import DEMANDS, Skill, skill_profile
 from catalog.analyses.wording import CAUSES, sentences, span_in_words
-from inference.explanation import curve
+from inference.explanation import causes
 from inference.explanation.findings import Passage
 from tests.factories import FINDINGS, make_piece
 
@@ -22,28 +22,36 @@ def test_a_skill_is_ranked_among_the_other_pieces_of_the_level():
 
 
 def test_the_sentences_give_the_greatest_demand_the_least_and_the_place():
-    assert sentences(FINDINGS, [Skill("Rhythm", 50), Skill("Leaps", 95), Skill("Stamina", 20)]) == [
+    profile = [Skill("Stamina", 99), Skill("Leaps", 95), Skill("Rhythm", 50), Skill("Speed", 20)]
+    assert sentences(FINDINGS, profile) == [
         "The left hand leaps beyond a fifth about 24 times a minute: "
-        "more jumping about than almost any other piece at this level.",
-        "There are about 1,200 notes to play in 1:00: fewer than most pieces at this level.",
+        "far more jumping about than most pieces at this level.",
+        "At its quickest, the right hand plays about 4 notes a second: slower than usual.",
         "It is hardest at 0:20–0:30, with wide leaps in the left hand.",
     ]
 
 
 def test_a_score_is_spoken_of_by_its_bars_and_key_signature():
     score = replace(
-        FINDINGS,
-        passages=[Passage(0, 9, "", "5–8")],
-        notation={"sharps_or_flats": -4, "altered_note_rate": 0.1},
+        FINDINGS, passages=[Passage(0, 9, "", bars="5–8")], notation={"sharps_or_flats": -4}
     )
     said = sentences(score, [Skill("Reading", 75), Skill("Speed", 72)])
-    assert said[0].startswith("The key signature has 4 flats, and 10% of the notes")
-    assert said[2] == "It is hardest at bars 5–8."
+    assert said[0].startswith("With up to 4 flats in the signature, 20% of the notes are black")
+    assert said[2] == "It is hardest in bars 5–8."
+
+
+def test_nothing_is_claimed_that_is_not_known():
+    vague = replace(FINDINGS, passages=[], measures=FINDINGS.measures | {"hands_known": 0})
+    assert sentences(vague, []) == [
+        "At its quickest, one hand plays about 4 notes a second.",
+        "It is about as hard throughout.",
+    ]
 
 
 def test_every_skill_cause_and_span_has_words():
+    long = replace(FINDINGS, measures=FINDINGS.measures | {"seconds": 600})
     assert all(
-        sentences(FINDINGS, [Skill(name, 80)] * 2)[0].endswith("at this level.") for name in DEMANDS
+        sentences(long, [Skill(name, 80)] * 2)[0].endswith("at this level.") for name in DEMANDS
     )
-    assert CAUSES.keys() == curve.CAUSES.keys()
+    assert CAUSES.keys() == (causes.ONE_HANDED | causes.TWO_HANDED).keys()
     assert [span_in_words(span) for span in (12, 13, 16)] == ["an octave", "a ninth", "a tenth"]

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.recommendations.next_pieces import next_after_piece, next_after_recording
+from catalog.recommendations.next_pieces import next_after_piece, next_after_recording, recognise
 from tests.factories import make_analysis, make_piece, make_recording
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +44,14 @@ def test_a_work_without_a_vector_stands_between_its_movements():
     for angle in (5, 45):
         make_piece(str(angle), angle=angle)
     assert titles(next_after_piece(sonata)) == ["45", "5"]
+
+
+def test_the_piece_that_was_played_is_recognised_and_not_suggested():
+    played = make_piece("Played", angle=0)
+    make_piece("Another", angle=40)
+    take, unclear = (make_analysis(angle, recording=make_recording()) for angle in (5, 19))
+    assert (recognise(take), recognise(unclear)) == (played, None)
+    assert titles(next_after_recording(take, played)) == ["Another"]
 
 
 def test_a_recording_counts_from_its_rounded_level():

@@ -7,7 +7,6 @@ from django.utils import timezone
 from catalog.models import Analysis, Recording
 from catalog.recordings import jobs
 from catalog.recordings.grading import grade_recording
-from catalog.recordings.uploads import delete_recording
 from inference.notes import Notes
 from tests.factories import make_recording
 from tests.installation import eventually
@@ -84,9 +83,9 @@ def test_progress_reaches_the_database_while_the_job_runs():
         assert eventually(lambda: Recording.objects.get().progress) == 0.4
 
 
-def test_deleting_a_recording_removes_its_file(django_capture_on_commit_callbacks):
-    recording = make_recording()
+def test_deleting_an_account_removes_its_files(django_capture_on_commit_callbacks, admin_user):
+    recording = make_recording(owner=admin_user)
     storage, name = recording.file.storage, recording.file.name
     with django_capture_on_commit_callbacks(execute=True):
-        delete_recording(recording)
+        admin_user.delete()
     assert not storage.exists(name)

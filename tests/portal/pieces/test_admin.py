@@ -22,3 +22,7 @@ def test_a_moderators_edit_is_recorded_and_moves_the_level(admin_client, admin_u
         {"title": ["Minuet", "Air"]},
     ]
     assert "Air" in admin_client.get("/admin/catalog/piece/?q=haydn").text
+    assert (
+        admin_client.get("/admin/catalog/piece/", {"q": " ".join(map(str, range(400)))}).status_code
+        == 200
+    )

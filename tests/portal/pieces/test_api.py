@@ -25,7 +25,7 @@ def test_a_piece_has_its_public_fields(client):
     ("query", "levels", "count"),
     [
         ("q=&level_min=&level_max=&era=&limit=", [0, 1, 2, 3], 4),
-        ("level_min=1&level_max=2", [1, 2], 2),
+        ("level_min=2&level_max=1", [1, 2], 2),
         ("level_min=0.5&level_max=2.5", [1, 2], 2),
         ("limit=1&offset=2", [2], 4),
         ("era=classical&q=op+3", [3], 1),
@@ -52,7 +52,7 @@ def test_a_bad_parameter_is_named(client, query):
 
 def test_next_pieces_come_with_a_reason(client):
     piece, other = make_piece(angle=0), make_piece(angle=5, published_level=6)
-    (item,) = client.get(f"/api/pieces/{piece.pk}/next").json()["items"]
+    (item,) = client.get(f"/api/pieces/{piece.pk}/next?limit=").json()["items"]
     assert (item["id"], item["reason"]) == (other.pk, "A step up, and more Haydn.")
     assert client.get(f"/api/pieces/{10**30}/next").status_code == 404
 
