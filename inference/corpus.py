@@ -30,6 +30,7 @@ class CorpusFile:
     kind: str
     tempo_source: str
     seconds: float
+    other_keys: tuple[str, ...] = ()  # where PSyllabus has the piece more than once
 
 
 def read_corpus(folder: Path) -> list[CorpusFile]:
@@ -76,4 +77,5 @@ def _corpus_file(folder: Path, row: dict[str, str]) -> CorpusFile:
         kind=row["kind"],
         tempo_source=row["tempo_source"],
         seconds=float(row["seconds"]),
+        other_keys=tuple(filter(None, map(str.strip, row.get("other_keys", "").split("|")))),
     )

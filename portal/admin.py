@@ -3,6 +3,7 @@
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 
+import portal.imports.admin
 import portal.pieces.admin  # noqa: F401
 from catalog.accounts.models import User
 

@@ -52,17 +52,20 @@ def test(pytest_arguments: tuple[str, ...]) -> None:
 
 
 @main.command()
-@click.argument("source", type=click.Choice(["starter"]))
+@click.argument("source")
 @click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
-def load(source: str, path: Path | None) -> None:
-    """Import a catalogue source."""
+@click.option("--dry-run", is_flag=True, help="Report what would change, and change nothing.")
+@click.option("--no-wait", is_flag=True, help="Leave the analysis of notes to the workers.")
+@click.option("--board", default="own", help="Whose grades a sheet has, if it does not say.")
+def load(source: str, path: Path | None, **options: str | bool) -> None:
+    """Import pieces. SOURCE is starter, psyllabus, corpus, grades, or a CSV or Excel file."""
     from django.core.management import CommandError, call_command
 
     from portal.local.launcher import database
 
     with database():
         try:
-            call_command("load", source, *filter(None, [path]))
+            call_command("load", source, *filter(None, [path]), **options)
         except CommandError as error:
             raise click.ClickException(str(error)) from error
 

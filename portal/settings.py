@@ -15,6 +15,12 @@ HOME = Home.from_environment()
 
 GRADUS_DEVICE = os.environ.get("GRADUS_DEVICE") or "auto"
 GRADUS_TRANSCRIBER = os.environ.get("GRADUS_TRANSCRIBER") or "builtin"
+GRADUS_CONTACT = os.environ.get("GRADUS_CONTACT", "")
+GRADUS_TRUSTED_ORIGINS = os.environ.get("GRADUS_TRUSTED_ORIGINS", "").replace(",", " ").split()
+ZENODO_URL = os.environ.get("GRADUS_ZENODO_URL", "").rstrip("/") or "https://zenodo.org"
+COMMONS_URL = "https://commons.wikimedia.org"
+ARCHIVE_URL = "https://archive.org"
+YOUTUBE_URL = "https://www.youtube.com"
 
 SECRET_KEY = HOME.secret_key()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
@@ -28,6 +34,9 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django.forms",
     "django_htmx",
     "ninja",  # so that the API's documentation needs no CDN
     "catalog",
@@ -42,6 +51,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "portal.recordings.middleware.refuse_oversized_uploads",
 ]
@@ -56,16 +66,36 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "portal.boards.choice.my_board",
             ],
-            "builtins": ["portal.templatetags.gradus", "portal.templatetags.analyses"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                *(f"portal.templatetags.{name}" for name in ("gradus", "levels", "analyses")),
+            ],
         },
     }
 ]
 
 DATABASES = {"default": dj_database_url.parse(os.environ.get("DATABASE_URL") or HOME.database_url)}
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+# Compiling a query takes longer than any of ours runs, and the catalogue fits in memory.
+DATABASES["default"].setdefault("OPTIONS", {})["options"] = "-c jit=off -c random_page_cost=1.1"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "catalog.User"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Gradus: "
+LOGIN_URL, LOGIN_REDIRECT_URL = "account_login", "home"
+EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+FORM_RENDERER = "portal.forms.Renderer"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -86,7 +116,11 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or HOME.redis_url
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 2,
+    "max_retries": 0,
+    "queue_order_strategy": "priority",
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_TIME_LIMIT = 30 * 60
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -94,7 +128,12 @@ CELERY_WORKER_POOL_START_METHOD = "spawn"  # CUDA does not survive a fork
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file that a crash could spoil
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "gradus.sweep", "schedule": 10, "options": {"expires": 10}}
+    "sweep": {"task": "gradus.sweep", "schedule": 10, "options": {"expires": 10}},
+    "check links": {
+        "task": "gradus.check_links",
+        "schedule": 600,
+        "options": {"expires": 600, "queue": "bulk"},
+    },
 }
 
 LOGGING = {

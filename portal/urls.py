@@ -1,24 +1,50 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path, register_converter
 
 from portal.accounts.views import first_admin
 from portal.api import api
+from portal.boards import views as boards
+from portal.downloads import SheetKind
 from portal.health import health
+from portal.imports import views as imports
+from portal.links import views as links
+from portal.pieces import lists
 from portal.pieces import views as pieces
 from portal.recordings import views as recordings
 
+register_converter(SheetKind, "sheet")
+
 urlpatterns = [
     path("", pieces.home, name="home"),
-    path("pieces/", pieces.browse, name="browse"),
+    path("pieces/", lists.browse, name="browse"),
+    path("pieces.<sheet:kind>", lists.export, name="export"),
     path("pieces/<slug:slug>/", pieces.piece, name="piece"),
+    path("pieces/<slug:slug>/notes", pieces.notes, name="piece-notes"),
+    path("pieces/<slug:slug>/link/", links.add, name="add-link"),
+    path("composers/", lists.composers, name="composers"),
+    path("composers/<slug:key>/", lists.composer, name="composer"),
+    path("composers/<slug:key>/<slug:slug>/", lists.collection, name="collection"),
+    path("levels/<int:level>/", lists.level, name="level"),
+    path("compare/", lists.compare, name="compare"),
+    path("boards/", boards.conversion, name="boards"),
+    path("boards/mine/", boards.choose, name="choose-board"),
+    path("propose/", links.propose, name="propose"),
+    path("videos/<int:id>/remove/", links.remove_video, name="remove-video"),
     path("grade/", recordings.upload, name="grade"),
+    path("grade/link/", links.link, name="link"),
     path("grade/sample/", recordings.try_sample, name="try-sample"),
     path("recordings/<uuid:id>/", recordings.recording, name="recording"),
     path("recordings/<uuid:id>/sound", recordings.sound, name="recording-sound"),
     path("recordings/<uuid:id>/notes", recordings.notes, name="recording-notes"),
     path("recordings/<uuid:id>/excerpt/", recordings.excerpt, name="recording-excerpt"),
     path("recordings/<uuid:id>/tempo/", recordings.tempo, name="recording-tempo"),
+    path("recordings/<uuid:id>/withdraw/", recordings.withdraw, name="recording-withdraw"),
     path("recordings/<uuid:id>/delete/", recordings.delete, name="recording-delete"),
+    path("imports/psyllabus/", imports.start, name="import-start"),
+    path("imports/progress/", imports.progress, name="import-progress"),
+    path("imports/doubts/", imports.doubts, name="import-doubts"),
+    path("imports/doubts/<int:id>/", imports.decide, name="import-decide"),
+    path("accounts/", include("allauth.urls")),
     path("setup/<str:token>/", first_admin, name="first-admin"),
     path("health", health),
     path("api/", api.urls),

@@ -2,12 +2,12 @@ from dataclasses import asdict
 from uuid import uuid4
 
 import numpy as np
+from catalog.pieces.levels import settle_levels
 from django.core.files.base import ContentFile
 
 from catalog.models import Analysis, Composer, Edit, Piece
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.identity import slug
-from catalog.pieces.levels import settle_levels
 from catalog.recordings.uploads import submit_recording
 from inference.explanation.findings import Explanation, Passage
 from tests.music import SAMPLE

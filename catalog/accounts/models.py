@@ -1,5 +1,10 @@
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from catalog.pieces.boards import board_choices
 
 
 class User(AbstractUser):
-    """Django's own, under our name, since a site cannot change its user model later."""
+    board = models.CharField(
+        max_length=20, choices=board_choices, blank=True, help_text="In which levels are shown."
+    )

@@ -1,10 +1,13 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from pgvector.django import VectorField
+from pgvector.django import HnswIndex, VectorField
 
 from inference.doubts import Doubt
 from inference.explanation.findings import Explanation
 from inference.levels import VECTOR_SIZE, whole_level
+
+# The fields that must come from one rendition, or else a click would play the wrong passage.
+TIMED = ("notes", "explanation", "seconds")
 
 
 class Analysis(models.Model):
@@ -36,10 +39,21 @@ class Analysis(models.Model):
         default=False,
         help_text="The encoder was trained on this piece; the level is from one that was not.",
     )
+    is_combined = models.BooleanField(
+        default=False, help_text="Of a piece that is known only from its recordings."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         verbose_name_plural = "analyses"
+        indexes = (
+            HnswIndex(
+                name="analysis_nearest",
+                fields=["vector"],
+                opclasses=["vector_cosine_ops"],
+                condition=models.Q(piece__isnull=False),
+            ),
+        )
         constraints = (
             models.CheckConstraint(
                 name="analysis_has_one_subject",
@@ -61,3 +75,19 @@ class Analysis(models.Model):
     @property
     def reasons_for_doubt(self) -> list[str]:
         return [Doubt(doubt).explanation for doubt in self.doubts]
+
+
+class PendingNotes(models.Model):
+    """A piece's MIDI file, from an import, until a worker has analysed it."""
+
+    piece = models.OneToOneField("catalog.Piece", models.CASCADE, related_name="pending_notes")
+    midi = models.BinaryField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    touched = models.DateTimeField(null=True, blank=True, help_text="When a worker last took it.")
+    error = models.TextField(blank=True, help_text="Why it cannot be analysed.")
+
+    class Meta:
+        verbose_name_plural = "pending notes"
+
+    def __str__(self) -> str:
+        return str(self.piece)

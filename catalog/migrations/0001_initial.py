@@ -3,15 +3,18 @@ import uuid
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+import pgvector.django.indexes
 import pgvector.django.vector
 from django.conf import settings
 from django.contrib.postgres.operations import TrigramExtension
 from django.db import migrations, models
 from pgvector.django import VectorExtension
 
+import catalog.pieces.boards
 import catalog.recordings.models
 
 
@@ -52,12 +55,62 @@ class Migration(migrations.Migration):
                 (
                     "gender",
                     models.CharField(
-                        blank=True, help_text="Only where a source states it.", max_length=20
+                        blank=True,
+                        choices=[("woman", "Woman"), ("man", "Man"), ("other", "Other")],
+                        help_text="Only where a source states it.",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "is_edited",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="By a moderator, so imports leave it alone.",
                     ),
                 ),
             ],
             options={
                 "ordering": ("key",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.CharField(max_length=100)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("working", "Working"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        max_length=20,
+                    ),
+                ),
+                ("message", models.TextField(blank=True)),
+                ("rows_done", models.PositiveIntegerField(default=0)),
+                ("outcomes", models.JSONField(default=dict)),
+                (
+                    "problems",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("touched", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ("-created",),
             },
         ),
         migrations.CreateModel(
@@ -141,6 +194,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "board",
+                    models.CharField(
+                        blank=True,
+                        choices=catalog.pieces.boards.board_choices,
+                        help_text="In which levels are shown.",
+                        max_length=20,
+                    ),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,
@@ -196,13 +258,25 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, max_length=100, verbose_name="catalogue number"),
                 ),
                 (
+                    "other_numbers",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=100),
+                        blank=True,
+                        default=list,
+                        help_text="In other catalogues.",
+                        size=None,
+                    ),
+                ),
+                (
                     "era",
                     models.CharField(
+                        blank=True,
                         choices=[
                             ("Baroque", "Baroque"),
                             ("Classical", "Classical"),
                             ("Romantic", "Romantic"),
                             ("20th century", "20th century"),
+                            ("Modern", "Modern"),
                         ],
                         max_length=20,
                     ),
@@ -227,7 +301,19 @@ class Migration(migrations.Migration):
                 (
                     "renown",
                     models.PositiveSmallIntegerField(
-                        default=0, help_text="How many sources have it. Breaks ties in lists."
+                        default=0,
+                        help_text="How well known it is, apart from its listings: 1 is obscure, 15 famous.",
+                    ),
+                ),
+                (
+                    "stated_seconds",
+                    models.FloatField(blank=True, null=True, verbose_name="length in seconds"),
+                ),
+                (
+                    "is_proposal",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A member's, which is in no list until a moderator accepts it.",
                     ),
                 ),
                 (
@@ -265,9 +351,52 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "difficulty",
+                    models.FloatField(
+                        editable=False, help_text="Orders a level's pieces.", null=True
+                    ),
+                ),
+                ("prominence", models.PositiveSmallIntegerField(default=0, editable=False)),
+                (
+                    "grades",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=30),
+                        default=list,
+                        editable=False,
+                        size=None,
+                    ),
+                ),
+                ("form", models.CharField(blank=True, editable=False, max_length=30)),
+                ("seconds", models.FloatField(editable=False, null=True)),
+                (
+                    "span",
+                    models.PositiveSmallIntegerField(
+                        editable=False, help_text="In semitones.", null=True
+                    ),
+                ),
+                (
+                    "skills",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=20),
+                        default=list,
+                        editable=False,
+                        size=None,
+                    ),
+                ),
                 ("slug", models.SlugField(editable=False, max_length=220, unique=True)),
-                ("search_words", models.TextField(editable=False)),
+                (
+                    "collection_slug",
+                    models.SlugField(blank=True, db_index=False, editable=False, max_length=220),
+                ),
                 ("shelf_mark", models.TextField(db_collation="C", editable=False)),
+                ("search_words", models.TextField(db_collation="C", editable=False)),
+                (
+                    "search_terms",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), editable=False, size=None
+                    ),
+                ),
                 (
                     "composer",
                     models.ForeignKey(
@@ -288,6 +417,65 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="PendingNotes",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("midi", models.BinaryField()),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "touched",
+                    models.DateTimeField(
+                        blank=True, help_text="When a worker last took it.", null=True
+                    ),
+                ),
+                ("error", models.TextField(blank=True, help_text="Why it cannot be analysed.")),
+                (
+                    "piece",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pending_notes",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "pending notes",
+            },
+        ),
+        migrations.CreateModel(
+            name="Listing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "board",
+                    models.CharField(choices=catalog.pieces.boards.board_choices, max_length=20),
+                ),
+                ("grade", models.CharField(max_length=20)),
+                ("source", models.CharField(max_length=300)),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listings",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("board", "grade"),
+            },
         ),
         migrations.CreateModel(
             name="FormerSlug",
@@ -319,10 +507,16 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.CharField(
-                        choices=[("starter", "Starter catalogue"), ("moderator", "Moderator")],
+                        choices=[
+                            ("starter", "Starter catalogue"),
+                            ("import", "Import"),
+                            ("member", "Member"),
+                            ("moderator", "Moderator"),
+                        ],
                         max_length=20,
                     ),
                 ),
+                ("reason", models.CharField(blank=True, max_length=1000)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "author",
@@ -350,6 +544,27 @@ class Migration(migrations.Migration):
             name="Recording",
             fields=[
                 (
+                    "health",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("alive", "Alive"),
+                            ("no_embedding", "Alive, but plays only on its own site"),
+                            ("gone", "Gone"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("checked", models.DateTimeField(blank=True, null=True)),
+                (
+                    "check_failure",
+                    models.CharField(
+                        blank=True,
+                        help_text="Why the last check got no clear answer.",
+                        max_length=300,
+                    ),
+                ),
+                (
                     "id",
                     models.UUIDField(
                         default=uuid.uuid4, editable=False, primary_key=True, serialize=False
@@ -365,7 +580,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255)),
-                ("file", models.FileField(upload_to=catalog.recordings.models.storage_name)),
+                (
+                    "file",
+                    models.FileField(blank=True, upload_to=catalog.recordings.models.storage_name),
+                ),
+                (
+                    "url",
+                    models.URLField(
+                        blank=True, help_text="Where a worker fetches it.", max_length=1000
+                    ),
+                ),
+                ("licence", models.CharField(blank=True, max_length=300)),
+                ("credit", models.CharField(blank=True, max_length=300)),
                 (
                     "start",
                     models.FloatField(default=0, help_text="Seconds. Only this part is graded."),
@@ -405,6 +631,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("error", models.TextField(blank=True)),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="With a piece it is public, and without one private.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="recordings",
+                        to="catalog.piece",
+                    ),
+                ),
                 (
                     "user",
                     models.ForeignKey(
@@ -472,6 +709,13 @@ class Migration(migrations.Migration):
                         help_text="The encoder was trained on this piece; the level is from one that was not.",
                     ),
                 ),
+                (
+                    "is_combined",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Of a piece that is known only from its recordings.",
+                    ),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "piece",
@@ -499,7 +743,67 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Listing",
+            name="SearchWord",
+            fields=[
+                ("word", models.TextField(db_collation="C", primary_key=True, serialize=False)),
+                ("sound", models.TextField(db_collation="C", db_index=True)),
+            ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GistIndex(
+                        fields=["sound"], name="word_sound", opclasses=["gist_trgm_ops"]
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SourceRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.CharField(max_length=100)),
+                ("reference", models.CharField(max_length=600)),
+                (
+                    "row",
+                    models.JSONField(
+                        default=dict, help_text="As last read, so that only changes are taken."
+                    ),
+                ),
+                (
+                    "candidates",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=400),
+                        blank=True,
+                        default=list,
+                        size=None,
+                    ),
+                ),
+                (
+                    "midi",
+                    models.BinaryField(help_text="Kept while the row is in doubt.", null=True),
+                ),
+                (
+                    "is_dismissed",
+                    models.BooleanField(default=False, help_text="A moderator left the row out."),
+                ),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="source_records",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Video",
             fields=[
                 (
                     "id",
@@ -508,31 +812,97 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "board",
+                    "health",
                     models.CharField(
-                        choices=[("henle", "Henle"), ("piano_street", "Piano Street")],
+                        blank=True,
+                        choices=[
+                            ("alive", "Alive"),
+                            ("no_embedding", "Alive, but plays only on its own site"),
+                            ("gone", "Gone"),
+                        ],
                         max_length=20,
                     ),
                 ),
-                ("grade", models.CharField(max_length=20)),
-                ("source", models.CharField(max_length=300)),
+                ("checked", models.DateTimeField(blank=True, null=True)),
+                (
+                    "check_failure",
+                    models.CharField(
+                        blank=True,
+                        help_text="Why the last check got no clear answer.",
+                        max_length=300,
+                    ),
+                ),
+                ("video_id", models.CharField(db_index=True, max_length=11)),
+                ("start", models.PositiveIntegerField(default=0, help_text="Seconds.")),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "piece",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="listings",
+                        related_name="videos",
                         to="catalog.piece",
                     ),
                 ),
             ],
             options={
-                "ordering": ("board", "grade"),
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("piece", "board", "grade", "source"), name="listing_is_distinct"
-                    )
-                ],
+                "ordering": ("pk",),
             },
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fastupdate=False, fields=["search_terms"], name="piece_search_terms"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fastupdate=False, fields=["grades"], name="piece_grades"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=models.Index(fields=["-prominence", "shelf_mark"], name="piece_best_known"),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=models.Index(fields=["difficulty", "shelf_mark"], name="piece_difficulty"),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=models.Index(fields=["shelf_mark"], name="piece_shelf_mark"),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=models.Index(
+                condition=models.Q(("is_proposal", False), ("level__isnull", False)),
+                fields=["level", "era"],
+                include=(
+                    "composer",
+                    "level_source",
+                    "tonality",
+                    "form",
+                    "seconds",
+                    "span",
+                    "skills",
+                    "grades",
+                ),
+                name="piece_facets",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="listing",
+            constraint=models.UniqueConstraint(
+                fields=("piece", "board", "grade", "source"), name="listing_is_distinct"
+            ),
         ),
         migrations.AddConstraint(
             model_name="recording",
@@ -543,6 +913,15 @@ class Migration(migrations.Migration):
                 name="recording_has_one_owner",
             ),
         ),
+        migrations.AddIndex(
+            model_name="analysis",
+            index=pgvector.django.indexes.HnswIndex(
+                condition=models.Q(("piece__isnull", False)),
+                fields=["vector"],
+                name="analysis_nearest",
+                opclasses=["vector_cosine_ops"],
+            ),
+        ),
         migrations.AddConstraint(
             model_name="analysis",
             constraint=models.CheckConstraint(
@@ -550,6 +929,18 @@ class Migration(migrations.Migration):
                     ("piece__isnull", True), ("recording__isnull", True), _connector="XOR"
                 ),
                 name="analysis_has_one_subject",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sourcerecord",
+            constraint=models.UniqueConstraint(
+                fields=("source", "reference"), name="record_is_distinct"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="video",
+            constraint=models.UniqueConstraint(
+                fields=("piece", "video_id"), name="video_is_distinct"
             ),
         ),
     ]

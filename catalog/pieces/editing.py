@@ -6,112 +6,139 @@ from itertools import count
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model
 from django.forms import model_to_dict
 
 from catalog.accounts.models import User
 from catalog.pieces.identity import natural_order, slug
-from catalog.pieces.levels import settle_levels
 from catalog.pieces.models import Composer, Edit, FormerSlug, Piece
-from catalog.pieces.search import search_words
+from catalog.pieces.musical_forms import form_of
+from catalog.pieces.settling import settle
+from catalog.search.indexing import learn_words, search_words
 
 SLUG_LENGTH = 200
+PEOPLE = (Edit.Source.MODERATOR, Edit.Source.MEMBER)
 
 
 @transaction.atomic
-def add_pieces(pieces: list[Piece], source: Edit.Source, author: User | None = None) -> list[Piece]:
-    taken = _slugs_of_others(None)
-    for piece in pieces:
-        _derive(piece, taken)
-        taken.add(piece.slug)
-    Piece.objects.bulk_create(pieces)
+def add_pieces(
+    pieces: list[Piece], source: Edit.Source, author: User | None = None, reason: str = ""
+) -> list[Piece]:
+    """The caller settles them, once they have their listings and analyses."""
+    _derive(pieces)
+    Piece.objects.bulk_create(pieces, batch_size=1000)
     Edit.objects.bulk_create(
-        Edit(piece=piece, changes=_as_new(piece), source=source, author=author) for piece in pieces
+        Edit(piece=piece, changes=_as_new(piece), source=source, author=author, reason=reason)
+        for piece in pieces
     )
-    settle_levels(Piece.objects.filter(pk__in=[piece.pk for piece in pieces]))
     return pieces
 
 
 @transaction.atomic
 def edit_piece(
-    piece: Piece, changes: dict[str, Any], source: Edit.Source, author: User | None = None
-) -> None:
+    piece: Piece,
+    changes: dict[str, Any],
+    source: Edit.Source,
+    author: User | None = None,
+    reason: str = "",
+) -> Edit | None:
+    """None if nothing differs."""
     stored = Piece.objects.select_for_update().get(pk=piece.pk)
     before = model_to_dict(stored, changes)
     for field, value in changes.items():
         setattr(stored, field, value)
     after = model_to_dict(stored, changes)
-    if differences := {
+    differences = {
         field: [before[field], after[field]] for field in after if before[field] != after[field]
-    }:
-        Edit.objects.create(piece=stored, changes=differences, source=source, author=author)
-        _save(stored)
+    }
+    if not differences:
+        return None
+    _save([stored])
     piece.refresh_from_db()
+    return Edit.objects.create(
+        piece=stored, changes=differences, source=source, author=author, reason=reason
+    )
+
+
+def listings_of(piece: Piece) -> list[list[str]]:
+    return [list(each) for each in piece.listings.values_list("board", "grade", "source")]
 
 
 def record_listings_edit(
-    piece: Piece, before: Iterable[Model], source: Edit.Source, author: User | None
-) -> None:
-    changes = {"listings": [list(map(str, before)), list(map(str, piece.listings.all()))]}
-    Edit.objects.create(piece=piece, changes=changes, source=source, author=author)
-    settle_levels(Piece.objects.filter(pk=piece.pk))
+    piece: Piece,
+    before: list[list[str]],
+    source: Edit.Source,
+    author: User | None,
+    reason: str = "",
+) -> Edit:
+    settle([piece.pk])
+    changes = {"listings": [before, listings_of(piece)]}
+    return Edit.objects.create(
+        piece=piece, changes=changes, source=source, author=author, reason=reason
+    )
 
 
 @transaction.atomic
 def follow_composer(composer: Composer) -> None:
     """After a composer is renamed, their pieces are found and addressed by the new name."""
-    for piece in composer.pieces.select_for_update():
-        _save(piece)
+    _save(list(composer.pieces.select_for_update()))
 
 
-def fields_edited_by_people() -> dict[int, set[str]]:
-    """By piece. An import leaves these as they are."""
-    fields = defaultdict(set)
-    for piece, changes in Edit.objects.filter(source=Edit.Source.MODERATOR).values_list(
-        "piece", "changes"
-    ):
-        fields[piece].update(changes)
-    return fields
+def edits_by_people(pieces: Iterable[int]) -> dict[int, set[Any]]:
+    """By piece, what an import must leave alone: the fields set, and the listings taken away."""
+    theirs: dict[int, set[Any]] = defaultdict(set)
+    edits = Edit.objects.filter(piece__in=pieces, source__in=PEOPLE)
+    for piece, changes in edits.values_list("piece", "changes"):
+        before, after = changes.get("listings", ([], []))
+        theirs[piece] |= {*changes, *(tuple(each[:2]) for each in before if each not in after)}
+    return theirs
 
 
-def _save(piece: Piece) -> None:
-    former = piece.slug
-    _derive(piece, _slugs_of_others(piece))
-    piece.save()
-    if piece.slug != former:
-        piece.former_slugs.filter(slug=piece.slug).delete()
-        piece.former_slugs.create(slug=former)
-    settle_levels(Piece.objects.filter(pk=piece.pk))
+def _save(pieces: list[Piece]) -> None:
+    former = [piece.slug for piece in pieces]
+    _derive(pieces)
+    for piece, old_slug in zip(pieces, former, strict=True):
+        piece.save()
+        if piece.slug != old_slug:
+            piece.former_slugs.filter(slug=piece.slug).delete()
+            piece.former_slugs.create(slug=old_slug)
+    settle([piece.pk for piece in pieces])
 
 
-def _derive(piece: Piece, taken: set[str]) -> None:
-    piece.search_words = search_words(piece)
-    piece.shelf_mark = "\t".join(
-        natural_order(text)
-        for text in (
-            piece.composer.sort_name,
-            piece.catalogue or "zz",
-            str(piece.position or 0),
-            piece.title,
-        )
-    )
-    wanted = _wanted_slug(piece)
-    candidates = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-    piece.slug = next(candidate for candidate in candidates if candidate not in taken)
+def _derive(pieces: list[Piece]) -> None:
+    for piece in pieces:
+        piece.search_words = search_words(piece)
+        piece.search_terms = sorted(set(piece.search_words.split()))
+        piece.form = form_of(piece.title, piece.collection)
+        piece.collection_slug = slug(piece.collection)[:SLUG_LENGTH]
+        is_part = bool(piece.parent and piece.parent.catalogue == piece.catalogue)
+        place = (piece.catalogue or "zz", f"{is_part:d} {piece.position or 0}", piece.title)
+        piece.shelf_mark = "\t".join(map(natural_order, (piece.composer.sort_name, *place)))[:600]
+    learn_words(pieces)
+    _give_slugs(pieces)
 
 
-def _wanted_slug(piece: Piece) -> str:
-    return (
+def _give_slugs(pieces: list[Piece]) -> None:
+    wanted = [
         slug(f"{piece.composer.surname} {piece.title} {piece.catalogue}")[:SLUG_LENGTH] or "piece"
-    )
+        for piece in pieces
+    ]
+    owners = _owners(slug__in=wanted)
+    for piece, first_choice in zip(pieces, wanted, strict=True):
+        owner = piece.pk or -id(piece)
+        if owners.get(first_choice, owner) != owner:
+            owners = _owners(slug__startswith=first_choice) | owners
+        choices = (
+            f"{first_choice}-{number}" if number > 1 else first_choice for number in count(1)
+        )
+        piece.slug = next(choice for choice in choices if owners.get(choice, owner) == owner)
+        owners[piece.slug] = owner
 
 
-def _slugs_of_others(piece: Piece | None) -> set[str]:
-    current, former = Piece.objects.all(), FormerSlug.objects.all()
-    if piece:
-        current = current.filter(slug__startswith=_wanted_slug(piece)).exclude(pk=piece.pk)
-        former = former.filter(slug__startswith=_wanted_slug(piece)).exclude(piece=piece)
-    return {*current.values_list("slug", flat=True), *former.values_list("slug", flat=True)}
+def _owners(**lookup: Any) -> dict[str, int]:
+    return {
+        **dict(Piece.objects.filter(**lookup).values_list("slug", "pk")),
+        **dict(FormerSlug.objects.filter(**lookup).values_list("slug", "piece")),
+    }
 
 
 def _as_new(piece: Piece) -> dict[str, list[Any]]:

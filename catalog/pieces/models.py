@@ -1,21 +1,18 @@
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex, GistIndex
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 
-from catalog.pieces.boards import LEVEL_OF_GRADE, Board
+from catalog.pieces.boards import BOARDS, Grade, board_choices
+from catalog.pieces.eras import Era
 from inference.levels import HIGHEST_LEVEL
 
 ON_THE_SCALE = [MaxValueValidator(HIGHEST_LEVEL)]
-
-
-class Era(models.TextChoices):
-    BAROQUE = "Baroque", "Baroque"
-    CLASSICAL = "Classical", "Classical"
-    ROMANTIC = "Romantic", "Romantic"
-    TWENTIETH_CENTURY = "20th century", "20th century"
+# A work with no level of its own is reached through its movements.
+LISTED = models.Q(level__isnull=False, is_proposal=False)
 
 
 class LevelSource(models.TextChoices):
@@ -28,6 +25,11 @@ class LevelSource(models.TextChoices):
 
 
 class Composer(models.Model):
+    class Gender(models.TextChoices):
+        WOMAN = "woman"
+        MAN = "man"
+        OTHER = "other"
+
     key = models.SlugField(max_length=200, unique=True)
     name = models.CharField(max_length=200)
     sort_name = models.CharField(max_length=200, help_text="Surname first.")
@@ -35,13 +37,21 @@ class Composer(models.Model):
     born = models.SmallIntegerField(null=True, blank=True)
     died = models.SmallIntegerField(null=True, blank=True)
     country = models.CharField(max_length=100, blank=True)
-    gender = models.CharField(max_length=20, blank=True, help_text="Only where a source states it.")
+    gender = models.CharField(
+        max_length=20, choices=Gender, blank=True, help_text="Only where a source states it."
+    )
+    is_edited = models.BooleanField(
+        default=False, editable=False, help_text="By a moderator, so imports leave it alone."
+    )
 
     class Meta:
         ordering = ("key",)
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("composer", args=[self.key])
 
     def clean(self) -> None:
         if self.born and self.died and self.died < self.born:
@@ -72,7 +82,10 @@ class Piece(models.Model):
     )
     title = models.CharField(max_length=300)
     catalogue = models.CharField("catalogue number", max_length=100, blank=True)
-    era = models.CharField(max_length=20, choices=Era)
+    other_numbers = ArrayField(
+        models.CharField(max_length=100), default=list, blank=True, help_text="In other catalogues."
+    )
+    era = models.CharField(max_length=20, choices=Era, blank=True)
     tonality = models.CharField("key", max_length=30, blank=True)
     nicknames = ArrayField(models.CharField(max_length=100), default=list, blank=True)
     collection = models.CharField(max_length=200, blank=True)
@@ -80,7 +93,12 @@ class Piece(models.Model):
         null=True, blank=True, help_text="In its work or collection."
     )
     renown = models.PositiveSmallIntegerField(
-        default=0, help_text="How many sources have it. Breaks ties in lists."
+        default=0,
+        help_text="How well known it is, apart from its listings: 1 is obscure, 15 famous.",
+    )
+    stated_seconds = models.FloatField("length in seconds", null=True, blank=True)
+    is_proposal = models.BooleanField(
+        default=False, help_text="A member's, which is in no list until a moderator accepts it."
     )
     published_level = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=ON_THE_SCALE
@@ -95,15 +113,47 @@ class Piece(models.Model):
     # Derived from the fields above, the listings and the analysis.
     level = models.PositiveSmallIntegerField(null=True, editable=False, db_index=True)
     level_source = models.CharField(max_length=20, choices=LevelSource, blank=True, editable=False)
+    difficulty = models.FloatField(null=True, editable=False, help_text="Orders a level's pieces.")
+    prominence = models.PositiveSmallIntegerField(default=0, editable=False)
+    grades = ArrayField(models.CharField(max_length=30), default=list, editable=False)
+    form = models.CharField(max_length=30, blank=True, editable=False)
+    seconds = models.FloatField(null=True, editable=False)
+    span = models.PositiveSmallIntegerField(null=True, editable=False, help_text="In semitones.")
+    skills = ArrayField(models.CharField(max_length=20), default=list, editable=False)
     slug = models.SlugField(max_length=220, unique=True, editable=False)
-    search_words = models.TextField(editable=False)
+    collection_slug = models.SlugField(max_length=220, blank=True, editable=False, db_index=False)
     shelf_mark = models.TextField(editable=False, db_collation="C")
+    search_words = models.TextField(editable=False, db_collation="C")
+    search_terms = ArrayField(models.TextField(), editable=False)
+
+    class Meta:
+        indexes = (
+            GinIndex(name="piece_search_terms", fields=["search_terms"], fastupdate=False),
+            GinIndex(name="piece_grades", fields=["grades"], fastupdate=False),
+            models.Index(name="piece_best_known", fields=["-prominence", "shelf_mark"]),
+            models.Index(name="piece_difficulty", fields=["difficulty", "shelf_mark"]),
+            models.Index(name="piece_shelf_mark", fields=["shelf_mark"]),
+            # Holds all that facets filter and count by, so that they never read the table.
+            models.Index(
+                name="piece_facets",
+                fields=["level", "era"],
+                include=(
+                    *("composer", "level_source", "tonality", "form", "seconds"),
+                    *("span", "skills", "grades"),
+                ),
+                condition=LISTED,
+            ),
+        )
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.title, self.catalogue)))
 
     def get_absolute_url(self) -> str:
         return reverse("piece", args=[self.slug])
+
+    @property
+    def collection_url(self) -> str:
+        return reverse("collection", args=[self.composer.key, self.collection_slug])
 
     def clean(self) -> None:
         if self.pk and any(ancestor.pk == self.pk for ancestor in self.ancestors()):
@@ -116,6 +166,19 @@ class Piece(models.Model):
             found.append(ancestor)
             ancestor = ancestor.parent
         return found
+
+
+class SearchWord(models.Model):
+    """A word that some piece has, so that a misspelling can be mended before the search."""
+
+    word = models.TextField(primary_key=True, db_collation="C")
+    sound = models.TextField(db_index=True, db_collation="C")
+
+    class Meta:
+        indexes = (GistIndex(name="word_sound", fields=["sound"], opclasses=["gist_trgm_ops"]),)
+
+    def __str__(self) -> str:
+        return self.word
 
 
 class FormerSlug(models.Model):
@@ -132,7 +195,7 @@ class Listing(models.Model):
     """A board has listed a piece at a grade, at some time. It may do so more than once."""
 
     piece = models.ForeignKey(Piece, models.CASCADE, related_name="listings")
-    board = models.CharField(max_length=20, choices=Board)
+    board = models.CharField(max_length=20, choices=board_choices)
     grade = models.CharField(max_length=20)
     source = models.CharField(max_length=300)
 
@@ -145,20 +208,19 @@ class Listing(models.Model):
         )
 
     def __str__(self) -> str:
-        return f"{self.get_board_display()} {self.grade}"
+        return f"{self.get_board_display()} {self.rung.name}"
 
     def clean(self) -> None:
-        grades = LEVEL_OF_GRADE.get(self.board)
-        if grades and self.grade not in grades:
-            raise ValidationError({"grade": f"This board's grades are {', '.join(grades)}."})
+        if board := BOARDS.get(self.board):
+            grade = board.grade_named(self.grade)
+            if not grade:
+                names = ", ".join(each.short for each in board.grades)
+                raise ValidationError({"grade": f"This board's grades are {names}."})
+            self.grade = grade.code
 
     @property
-    def level(self) -> float:
-        return LEVEL_OF_GRADE[self.board][self.grade]
-
-    @property
-    def top_grade(self) -> str:
-        return list(LEVEL_OF_GRADE[self.board])[-1]
+    def rung(self) -> Grade:
+        return BOARDS[self.board].by_code[self.grade]
 
 
 class Edit(models.Model):
@@ -166,12 +228,15 @@ class Edit(models.Model):
 
     class Source(models.TextChoices):
         STARTER = "starter", "Starter catalogue"
+        IMPORT = "import", "Import"
+        MEMBER = "member", "Member"
         MODERATOR = "moderator", "Moderator"
 
     piece = models.ForeignKey(Piece, models.CASCADE, related_name="edits")
     changes = models.JSONField(help_text="For each field, its value before and after.")
     source = models.CharField(max_length=20, choices=Source)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    reason = models.CharField(max_length=1000, blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

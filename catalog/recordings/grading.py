@@ -1,65 +1,79 @@
 """The worker's side: listening to a recording and storing what was found."""
 
-from dataclasses import asdict
-from functools import cache
+import tempfile
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
+from catalog import web
+from catalog.analyses.analyser import analyser, as_fields
 from catalog.analyses.models import Analysis
-from catalog.recordings.jobs import claimed
+from catalog.links.archives import sound_at
+from catalog.links.models import Health
+from catalog.recordings.combining import combine_recordings
+from catalog.recordings.jobs import MAX_ATTEMPTS, Claim, claimed
 from catalog.recordings.models import Recording
+from inference import limits
 from inference.errors import NeedsTempo, UnusableInput
 
-if TYPE_CHECKING:
-    from inference.analyser import Analyser
-
-
-@cache
-def analyser() -> "Analyser":
-    import torch  # here, so that only a worker pays for it
-
-    from inference.analyser import Analyser
-
-    torch.set_num_threads(1)  # workers scale by process; threads stall whenever a core is busy
-    return Analyser(settings.GRADUS_DEVICE, settings.GRADUS_TRANSCRIBER)
+DOWNLOAD_SECONDS = 300
 
 
 def grade_recording(recording_id: UUID) -> None:
     """Any fault but a bad file leaves the job to go quiet, and so to be tried again."""
-    with claimed(recording_id) as claim:
+    with claimed(recording_id) as claim, tempfile.NamedTemporaryFile() as copy:
         if not claim:
             return
         recording = claim.recording
         try:
+            (_download if recording.url else _copy)(claim, copy)
+            copy.flush()
             found = analyser().analyse(
-                Path(recording.file.path),
-                claim.report,
-                excerpt=recording.excerpt,
-                tempo=recording.tempo,
+                Path(copy.name), claim.report, excerpt=recording.excerpt, tempo=recording.tempo
             )
         except UnusableInput as error:
-            status = (
-                Recording.Status.NEEDS_TEMPO
-                if isinstance(error, NeedsTempo)
-                else Recording.Status.FAILED
-            )
-            claim.still_held.update(status=status, error=str(error))
+            _give_up(claim, error)
             return
         with transaction.atomic():
             if claim.still_held.update(status=Recording.Status.DONE, progress=1):
-                Analysis.objects.create(
-                    recording=recording,
-                    **asdict(found.estimate),
-                    doubts=found.doubts,
-                    seconds=found.seconds,
-                    explanation=asdict(found.explanation),
-                    vector=found.vector,
-                    notes=found.notes.to_bytes(),
-                    transcriber=found.transcriber,
-                    encoder=found.encoder,
-                    head=found.head,
-                )
+                Analysis.objects.create(recording=recording, **as_fields(found))
+                if recording.piece_id:
+                    combine_recordings(recording.piece_id)
+
+
+def _copy(claim: Claim, copy: IO[bytes]) -> None:
+    with claim.recording.file.open("rb") as stored:
+        copy.writelines(stored.chunks())
+
+
+def _download(claim: Claim, copy: IO[bytes]) -> None:
+    """Only the notes are kept: the sound stays its owner's."""
+    sound = sound_at(claim.recording.url)
+    with web.opened(sound.url) as response:
+        if response.headers.get("Content-Type", "").startswith("text/html"):
+            raise UnusableInput(
+                "The link leads to a web page. Give the address of the sound file itself, or of "
+                "its page on Wikimedia Commons or the Internet Archive."
+            )
+        copy.writelines(web.body(response, limits.MAX_RECORDING_BYTES, DOWNLOAD_SECONDS))
+    claim.still_held.update(
+        name=sound.name.replace("\0", "")[:255],
+        licence=sound.licence,
+        credit=sound.credit,
+        health=Health.ALIVE,
+        checked=timezone.now(),
+    )
+
+
+def _give_up(claim: Claim, error: UnusableInput) -> None:
+    if isinstance(error, web.Unreachable) and claim.recording.attempts < MAX_ATTEMPTS:
+        later = timezone.now() + timedelta(seconds=error.wait)
+        claim.still_held.update(status=Recording.Status.QUEUED, touched=later)
+    elif isinstance(error, NeedsTempo):
+        claim.still_held.update(status=Recording.Status.NEEDS_TEMPO, error=str(error))
+    else:
+        claim.still_held.update(status=Recording.Status.FAILED, error=str(error))

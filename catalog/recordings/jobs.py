@@ -1,6 +1,5 @@
 """A recording's job: claimed by one worker at a time, and taken back from one that goes quiet."""
 
-import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,15 +7,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from celery import current_app
 from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
+from catalog.broker import remind
 from catalog.recordings.models import Recording
-
-logger = logging.getLogger(__name__)
 
 GRADE_TASK = "gradus.grade_recording"
 MAX_ATTEMPTS = 3
@@ -42,11 +38,7 @@ class Claim:
 
 
 def send_to_worker(recording_id: UUID) -> None:
-    """With the broker down the recording just waits: `sweep` sends it again."""
-    try:
-        current_app.send_task(GRADE_TASK, [str(recording_id)], retry=False)
-    except OperationalError:
-        logger.warning("The broker is unreachable, so recording %s waits.", recording_id)
+    remind(GRADE_TASK, str(recording_id))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from catalog.links.models import Checked
 from inference.excerpt import Excerpt
 
 
@@ -13,8 +14,8 @@ def storage_name(recording: "Recording", filename: str) -> str:
     return f"recordings/{recording.pk}"
 
 
-class Recording(models.Model):
-    """An upload, and the state of the job that grades it. The broker only carries reminders."""
+class Recording(Checked):
+    """A file or a link, and the state of the job that grades it."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -29,7 +30,18 @@ class Recording(models.Model):
         null=True, blank=True, db_index=True, help_text="The owner, if not signed in."
     )
     name = models.CharField(max_length=255)
-    file = models.FileField(upload_to=storage_name)
+    file = models.FileField(upload_to=storage_name, blank=True)
+    url = models.URLField(max_length=1000, blank=True, help_text="Where a worker fetches it.")
+    licence = models.CharField(max_length=300, blank=True)
+    credit = models.CharField(max_length=300, blank=True)
+    piece = models.ForeignKey(
+        "catalog.Piece",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="recordings",
+        help_text="With a piece it is public, and without one private.",
+    )
     start = models.FloatField(default=0, help_text="Seconds. Only this part is graded.")
     end = models.FloatField(null=True, blank=True)
     tempo = models.PositiveSmallIntegerField(
@@ -63,6 +75,10 @@ class Recording(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status not in (self.Status.QUEUED, self.Status.WORKING)
+
+    @property
+    def is_excerpt(self) -> bool:
+        return bool(self.start or self.end)
 
     @property
     def graded_until(self) -> float:

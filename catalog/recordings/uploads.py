@@ -10,6 +10,8 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from catalog.accounts.models import User
+from catalog.pieces.models import Piece
+from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import send_to_worker
 from catalog.recordings.models import Recording
 from inference import limits
@@ -37,14 +39,45 @@ def submit_recording(
         tempo=tempo,
         **_owner_field(owner),
     )
-    transaction.on_commit(lambda: send_to_worker(recording.pk))
+    send_to_worker(recording.pk)
     return recording
+
+
+def submit_link(
+    url: str,
+    user: User,
+    excerpt: Excerpt = WHOLE,
+    piece: Piece | None = None,
+    tempo: int | None = None,
+) -> Recording:
+    recording = Recording.objects.create(
+        name=url[:255],
+        url=url,
+        start=excerpt.start,
+        end=excerpt.end,
+        piece=piece,
+        user=user,
+        tempo=tempo,
+    )
+    send_to_worker(recording.pk)
+    return recording
+
+
+@transaction.atomic
+def offer_recording(recording: Recording, piece: Piece | None) -> None:
+    """Makes its level and notes public, but never its sound. With no piece, takes it back."""
+    former, recording.piece = recording.piece_id, piece
+    recording.save(update_fields=["piece"])
+    for piece_id in filter(None, {former, recording.piece_id}):
+        combine_recordings(piece_id)
 
 
 def submit_excerpt(
     recording: Recording, owner: Owner, excerpt: Excerpt, tempo: int | None
 ) -> Recording:
     """A recording of its own, so that each result can be kept or deleted alone."""
+    if recording.url and isinstance(owner, User):
+        return submit_link(recording.url, owner, excerpt, tempo=tempo or recording.tempo)
     with recording.file.open("rb") as stored:
         return submit_recording(
             File(stored, recording.name), owner, excerpt, tempo or recording.tempo
@@ -54,13 +87,15 @@ def submit_excerpt(
 def give_tempo(recording: Recording, tempo: int) -> None:
     waiting = Recording.objects.filter(pk=recording.pk, status=Recording.Status.NEEDS_TEMPO)
     if waiting.update(tempo=tempo, status=Recording.Status.QUEUED, error="", attempts=0):
-        transaction.on_commit(lambda: send_to_worker(recording.pk))
+        send_to_worker(recording.pk)
 
 
 @receiver(post_delete, sender=Recording)
-def _remove_file(instance: Recording, **kwargs: Any) -> None:
+def _clear_up(instance: Recording, **kwargs: Any) -> None:
     """However the row goes: by its owner's hand, or with their account."""
     transaction.on_commit(lambda: instance.file.delete(save=False))
+    if piece_id := instance.piece_id:
+        transaction.on_commit(lambda: combine_recordings(piece_id))
 
 
 def hand_over_recordings(visitor: UUID, user: User) -> None:

@@ -2,27 +2,30 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import safetensors.numpy
 
+from catalog.imports.rows import Listed
 from inference.notes import Array
 
 SHIPPED = Path(__file__).parent / "data"
 _COMPOSERS, _PIECES, _VECTORS = _FILES = "composers.jsonl", "pieces.jsonl", "vectors.safetensors"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
     key: str
     composer: str  # a composer's key
     parent: str | None  # an earlier entry's key
     details: dict[str, Any]  # fields of `Piece`
-    listings: dict[str, list[str]]  # grades by board
-    analysis: dict[str, Any] | None  # fields of `Analysis`, but for the vector
+    listings: list[Listed] = field(default_factory=list)
+    videos: list[str] = field(default_factory=list)
+    psyllabus_keys: list[str] = field(default_factory=list)
+    analysis: dict[str, Any] | None = None  # fields of `Analysis`, but for the vector
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,10 @@ class Starter:
             [json.loads(line) for line in (folder / name).read_bytes().splitlines()]
             for name in (_COMPOSERS, _PIECES)
         )
-        entries = [Entry(**piece) for piece in pieces]
+        entries = [
+            Entry(**piece | {"listings": [Listed(*each) for each in piece["listings"]]})
+            for piece in pieces
+        ]
         vectors = safetensors.numpy.load_file(folder / _VECTORS)["vectors"].astype(np.float32)
         analysed = [entry.key for entry in entries if entry.analysis]
         return cls(composers, entries, dict(zip(analysed, vectors, strict=True)))

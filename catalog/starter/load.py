@@ -3,15 +3,18 @@
 from pathlib import Path
 
 from django.db import transaction
+from django.forms import model_to_dict
 
-from catalog.analyses.models import Analysis
-from catalog.pieces.editing import add_pieces, edit_piece, fields_edited_by_people
-from catalog.pieces.levels import settle_levels
+from catalog.analyses.models import TIMED, Analysis
+from catalog.imports.models import SourceRecord
+from catalog.imports.sources import psyllabus
+from catalog.links.models import Video
+from catalog.links.youtube import Clip
+from catalog.pieces.editing import add_pieces, edit_piece, edits_by_people, follow_composer
 from catalog.pieces.models import Composer, Edit, Listing, Piece
+from catalog.pieces.settling import settle
 from catalog.starter.entries import SHIPPED, Starter, edition
 from catalog.starter.models import LoadedEdition
-
-LISTING_SOURCE = "Collected by P. Ramoneda and colleagues (match_modalities)"
 
 
 def starter_is_loaded(folder: Path = SHIPPED) -> bool:
@@ -22,70 +25,115 @@ def starter_is_loaded(folder: Path = SHIPPED) -> bool:
 def load_starter(folder: Path = SHIPPED) -> int:
     """Takes the edition's analyses and details, but keeps what people edited. Returns its size."""
     starter = Starter.read(folder)
-    if starter_is_loaded(folder):
-        return len(starter.entries)
-    LoadedEdition.objects.all().delete()
-    LoadedEdition.objects.create(digest=edition(folder))
+    if LoadedEdition.objects.get_or_create(digest=(digest := edition(folder)))[1]:
+        LoadedEdition.objects.exclude(digest=digest).delete()
+        keys = [entry.key for entry in starter.entries]
+        old = Piece.objects.in_bulk(keys, field_name="key")
+        pieces = _add_pieces(starter, _load_composers(starter), old)
+        _update_pieces(starter, old)
+        _load_analyses(starter, pieces)
+        _load_listings(starter, pieces)
+        _load_videos(starter, {key: pieces[key] for key in pieces.keys() - old.keys()})
+        _load_references(starter, pieces)
+        settle([piece.pk for piece in pieces.values()])
+    return len(starter.entries)
 
-    Composer.objects.bulk_create(
-        [Composer(**facts) for facts in starter.composers], ignore_conflicts=True
-    )
-    composers = Composer.objects.in_bulk(field_name="key")
-    pieces = Piece.objects.select_related("composer").in_bulk(field_name="key")
-    _update(starter, pieces)
 
-    # Works before their movements: a movement needs its parent's id.
-    waiting = [entry for entry in starter.entries if entry.key not in pieces]
+def _load_composers(starter: Starter) -> dict[str, Composer]:
+    known = Composer.objects.in_bulk(field_name="key")
+    for facts in starter.composers:
+        composer = known.get(facts["key"])
+        if composer and not composer.is_edited and facts != model_to_dict(composer, facts):
+            Composer.objects.filter(pk=composer.pk).update(**facts)
+            composer.refresh_from_db()
+            follow_composer(composer)
+    new = [Composer(**facts) for facts in starter.composers if facts["key"] not in known]
+    return known | {composer.key: composer for composer in Composer.objects.bulk_create(new)}
+
+
+def _add_pieces(
+    starter: Starter, composers: dict[str, Composer], old: dict[str, Piece]
+) -> dict[str, Piece]:
+    """Works before their movements: a movement needs its parent's id."""
+    pieces, waiting = dict(old), [entry for entry in starter.entries if entry.key not in old]
     while ready := [entry for entry in waiting if not entry.parent or entry.parent in pieces]:
         new = [
             Piece(
                 key=entry.key,
                 composer=composers[entry.composer],
-                parent=pieces.get(entry.parent),
+                parent=pieces.get(entry.parent or ""),
                 **entry.details,
             )
             for entry in ready
         ]
         pieces |= {piece.key: piece for piece in add_pieces(new, Edit.Source.STARTER)}
         waiting = [entry for entry in waiting if entry.key not in pieces]
-
-    _replace_analyses(starter, pieces)
-    _replace_listings(starter, pieces)
-    settle_levels(Piece.objects.all())
-    return len(starter.entries)
+    return pieces
 
 
-def _update(starter: Starter, pieces: dict[str, Piece]) -> None:
-    theirs = fields_edited_by_people()
+def _update_pieces(starter: Starter, pieces: dict[str, Piece]) -> None:
+    """What the edition does not know, it does not take away: an import may have brought it."""
+    theirs = edits_by_people([piece.pk for piece in pieces.values()])
     for entry in starter.entries:
         if piece := pieces.get(entry.key):
             changes = {
                 field: value
                 for field, value in entry.details.items()
-                if field not in theirs[piece.pk] and getattr(piece, field) != value
+                if field not in theirs[piece.pk]
+                and value not in (None, "", [], getattr(piece, field))
             }
             if changes:
                 edit_piece(piece, changes, Edit.Source.STARTER)
 
 
-def _replace_analyses(starter: Starter, pieces: dict[str, Piece]) -> None:
-    Analysis.objects.filter(piece__key__in=starter.vectors).delete()
+def _load_analyses(starter: Starter, pieces: dict[str, Piece]) -> None:
+    """Notes that an import brought stay, with the explanation that is timed to them."""
+    former = Analysis.objects.filter(piece__key__in=starter.vectors)
+    with_notes = former.filter(notes__isnull=False, is_combined=False)
+    kept = {
+        piece: dict(zip(TIMED, values, strict=True))
+        for piece, *values in with_notes.values_list("piece", *TIMED)
+    }
+    former.delete()
     Analysis.objects.bulk_create(
-        Analysis(piece=pieces[entry.key], vector=starter.vectors[entry.key], **entry.analysis)
+        Analysis(
+            piece=pieces[entry.key],
+            vector=starter.vectors[entry.key],
+            **entry.analysis | kept.get(pieces[entry.key].pk, {}),
+        )
         for entry in starter.entries
         if entry.analysis
     )
 
 
-def _replace_listings(starter: Starter, pieces: dict[str, Piece]) -> None:
-    theirs = fields_edited_by_people()
-    ours = [entry for entry in starter.entries if "listings" not in theirs[pieces[entry.key].pk]]
-    Listing.objects.filter(
-        source=LISTING_SOURCE, piece__key__in=[entry.key for entry in ours]
-    ).delete()
-    Listing.objects.bulk_create(
-        Listing(piece=pieces[entry.key], board=board, grade=grade, source=LISTING_SOURCE)
-        for entry in ours
-        for board, grades in entry.listings.items()
-        for grade in grades
+def _load_listings(starter: Starter, pieces: dict[str, Piece]) -> None:
+    theirs = edits_by_people([piece.pk for piece in pieces.values()])
+    listings = [
+        Listing(piece=pieces[entry.key], **listed._asdict())
+        for entry in starter.entries
+        for listed in entry.listings
+        if listed[:2] not in theirs[pieces[entry.key].pk]
+    ]
+    Listing.objects.bulk_create(listings, ignore_conflicts=True)
+
+
+def _load_videos(starter: Starter, new: dict[str, Piece]) -> None:
+    """Only for new pieces, so that a video that a moderator removed stays away."""
+    Video.objects.bulk_create(
+        [
+            Video(piece=new[entry.key], **vars(clip))
+            for entry in starter.entries
+            for clip in map(Clip.at, entry.videos)
+            if clip and entry.key in new
+        ],
+        ignore_conflicts=True,
     )
+
+
+def _load_references(starter: Starter, pieces: dict[str, Piece]) -> None:
+    records = [
+        SourceRecord(source=psyllabus.NAME, reference=key, piece=pieces[entry.key])
+        for entry in starter.entries
+        for key in entry.psyllabus_keys
+    ]
+    SourceRecord.objects.bulk_create(records, ignore_conflicts=True)

@@ -23,8 +23,9 @@ class KnownWork:
     nickname: str
 
 
-def composer_years(folder: Path) -> dict[str, tuple[int, int]]:
-    years = {}
+def composer_years(folder: Path) -> dict[str, tuple[int, int | None]]:
+    """By the slug of a name. GiantMIDI's are the least sure, so it is read first and overruled."""
+    years: dict[str, tuple[int, int | None]] = {}
     for name, delimiter, column in (
         ("giantmidi.tsv", "\t", "composer_name"),
         ("wikidata.csv", ",", "composerLabel"),
@@ -32,8 +33,14 @@ def composer_years(folder: Path) -> dict[str, tuple[int, int]]:
         with (folder / name).open(encoding="utf-8-sig", newline="") as file:
             for row in csv.DictReader(file, delimiter=delimiter):
                 born, died = (row["birth"] or "")[:4], (row["death"] or "")[:4]
-                if born.isdigit() and died.isdigit():
-                    years[row[column]] = int(born), int(died)
+                if born.isdigit() and died.isdigit() and 20 < int(died) - int(born) < 105:
+                    years[slug(row[column])] = int(born), int(died)
+                elif born.isdigit() and int(born) > 1930 and not died:
+                    years[slug(row[column])] = int(born), None
+    for composer in json.loads((folder / "openopus.json").read_bytes())["composers"]:
+        if composer.get("death"):
+            born, died = composer["birth"][:4], composer["death"][:4]
+            years[slug(composer["complete_name"])] = int(born), int(died)
     return years
 
 

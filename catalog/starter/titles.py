@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from catalog.matching.citation import movement_heading
+from catalog.starter.editorial import Note
 from catalog.starter.naming import Name
 from catalog.starter.references import KnownWork
 
 _KEY = re.compile(r" in ([A-G](?:-flat|-sharp)? m(?:aj|in)or)")
 _BRACKET = re.compile(r" \(([^()]+)\)$")
-_ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII")
 _OTHER_TITLES = {
     "Air from Little Russia",
     "Albumblatt",
@@ -29,20 +30,22 @@ class WorkTitle:
     key: str
     nicknames: list[str]
     collection: str
+    other_names: list[str]
+    headings: list[str]
 
     def of_part(self, names: list[Name]) -> str:
         """`names` are those of one part of this work, or of the whole."""
         name = max(names, key=lambda name: len(name.heading))
         nickname = f" “{self.nicknames[0]}”" if self.nicknames else ""
         if name.movement:
-            heading = f"{_ROMAN[name.movement]}. {name.heading}" if name.heading else name.part
-            return f"{self.title}{nickname}: {heading}"
+            heading = self.headings[name.movement - 1] if self.headings else name.heading
+            return f"{self.title}{nickname}: {movement_heading(name.movement, heading)}"
         if name.part and self.title.startswith("Prelude and Fugue"):
             return self.title.replace("Prelude and Fugue", name.part)
         return f"{self.title}: {name.part}" if name.part else f"{self.title}{nickname}"
 
 
-def work_title(names: list[Name], known: KnownWork | None) -> WorkTitle:
+def work_title(names: list[Name], known: KnownWork | None, note: Note) -> WorkTitle:
     """The fullest title, with the key, number and nickname that any source gives."""
     titles, nicknames, collections = [], [], []
     for name in names:
@@ -67,12 +70,16 @@ def work_title(names: list[Name], known: KnownWork | None) -> WorkTitle:
     elif keys and bare == title and " No. " in title:
         title += f" in {keys[0]}"
     collection = collections[0] if collections else ""
-    nicknames = [nickname for nickname in dict.fromkeys(nicknames) if nickname not in title]
+    if note.title:
+        title, nicknames, keys = note.title, [], _KEY.findall(note.title) + keys
+    nicknames = [each for each in dict.fromkeys([note.nickname, *nicknames]) if each not in title]
     return WorkTitle(
         title,
         keys[0] if keys else "",
         nicknames,
         "" if collection.lower() in map(str.lower, nicknames) else collection,
+        note.also,
+        note.movements,
     )
 
 

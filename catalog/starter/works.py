@@ -4,7 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from catalog.imports.rows import Listed
+from catalog.imports.sources.grades import SHOP_SOURCE
 from catalog.pieces.identity import Identity
+from catalog.starter.editorial import note_on
 from catalog.starter.naming import Name, name_files
 from inference.corpus import CorpusFile
 
@@ -15,7 +18,7 @@ class Draft:
 
     names: list[Name] = field(default_factory=list)
     files: list[CorpusFile] = field(default_factory=list)
-    listings: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    listings: set[Listed] = field(default_factory=set)
 
     @property
     def best_file(self) -> CorpusFile:
@@ -26,6 +29,8 @@ class Draft:
 def gather(corpus: list[CorpusFile]) -> dict[Identity, Draft]:
     drafts: dict[Identity, Draft] = defaultdict(Draft)
     for file, name in _under_one_number(name_files(corpus)).items():
+        if note_on(name.identity.key).leave_out:
+            continue
         drafts[name.identity].names.append(name)
         drafts[name.identity].files.append(file)
         if name.part and not drafts[name.identity.whole].names:
@@ -34,7 +39,7 @@ def gather(corpus: list[CorpusFile]) -> dict[Identity, Draft]:
         listed = drafts[name.identity.whole if name.movement else name.identity]
         for board, grade in (("henle", file.henle), ("piano_street", file.piano_street)):
             if grade:
-                listed.listings[board].add(grade)
+                listed.listings.add(Listed(board, grade, SHOP_SOURCE))
     return dict(sorted(drafts.items()))
 
 

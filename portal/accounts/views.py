@@ -23,7 +23,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
             return render(request, "accounts/first_admin.html", {"form": form})
         admin = form.save(commit=False)
         if create_first_admin(admin):
-            login(request, admin)
+            login(request, admin, "django.contrib.auth.backends.ModelBackend")
             messages.info(request, "You are the admin of this site, and signed in.")
             return redirect("home")
     return render(request, "accounts/link_spent.html", status=404)

@@ -112,6 +112,7 @@ def _worker() -> Service:
         "worker",
         "--beat",
         "--concurrency=1",
+        "--queues=celery,bulk",
         "--loglevel=INFO",
     ]
     # Killed outright: a job that was under way is in the database, and the next start takes it up.

@@ -7,9 +7,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from catalog.accounts.models import User
-from catalog.pieces.editing import edit_piece, follow_composer, record_listings_edit
+from catalog.imports.placing import CatalogueLibrarian
+from catalog.links.models import Video
+from catalog.pieces.editing import (
+    add_pieces,
+    edit_piece,
+    follow_composer,
+    listings_of,
+    record_listings_edit,
+)
 from catalog.pieces.models import Composer, Edit, Listing, Piece
-from catalog.pieces.search import matching
+from catalog.pieces.settling import settle
+from catalog.search.finding import search_for
 
 
 class ListingInline(admin.TabularInline[Listing, Piece]):
@@ -17,9 +26,16 @@ class ListingInline(admin.TabularInline[Listing, Piece]):
     extra = 0
 
 
+class VideoInline(admin.TabularInline[Video, Piece]):
+    model = Video
+    fields = ("video_id", "start", "health", "checked")
+    readonly_fields = ("health", "checked")
+    extra = 0
+
+
 class EditInline(admin.TabularInline[Edit, Piece]):
     model = Edit
-    fields = readonly_fields = ("created", "source", "author", "changes")
+    fields = readonly_fields = ("created", "source", "author", "reason", "changes")
     can_delete = False
     max_num = 0
 
@@ -27,30 +43,37 @@ class EditInline(admin.TabularInline[Edit, Piece]):
 @admin.register(Piece)
 class PieceAdmin(admin.ModelAdmin[Piece]):
     list_display = ("title", "catalogue", "composer", "level", "level_source")
-    list_filter = ("level_source", "level", "era")
+    list_filter = ("is_proposal", "level_source", "level", "era")
     ordering = ("shelf_mark",)
     search_fields = ("search_words",)
     autocomplete_fields = ("composer", "parent")
     readonly_fields = ("key", "level", "level_source")
-    inlines = (ListingInline, EditInline)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    inlines = (ListingInline, VideoInline, EditInline)
 
     def has_delete_permission(self, request: HttpRequest, obj: Piece | None = None) -> bool:
-        return False  # its addresses would die, and the next starter edition would bring it back
+        """Any other's addresses would die, and the next import would bring it back."""
+        return bool(obj and obj.is_proposal) and super().has_delete_permission(request, obj)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Piece], search_term: str
     ) -> tuple[QuerySet[Piece], bool]:
-        return matching(queryset, search_term) if search_term else queryset, False
+        return queryset.filter(
+            search_for(search_term).condition
+        ) if search_term else queryset, False
 
     def save_model(self, request: HttpRequest, obj: Piece, form: Any, change: bool) -> None:
+        if not change:
+            librarian = CatalogueLibrarian()
+            librarian.open_shelf(obj.composer.key)
+            obj.key = librarian.new_key(obj.composer.key, vars(obj))
+            add_pieces([obj], Edit.Source.MODERATOR, cast(User, request.user))
+            settle([obj.pk])
+            return
         changes = {field: form.cleaned_data[field] for field in form.changed_data}
         edit_piece(obj, changes, Edit.Source.MODERATOR, cast(User, request.user))
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        before = list(form.instance.listings.all())
+        before = listings_of(form.instance)
         formset.save()
         if formset.model is Listing and formset.has_changed():
             record_listings_edit(
@@ -60,7 +83,7 @@ class PieceAdmin(admin.ModelAdmin[Piece]):
 
 @admin.register(Composer)
 class ComposerAdmin(admin.ModelAdmin[Composer]):
-    list_display = ("name", "born", "died")
+    list_display = ("name", "born", "died", "country", "gender")
     search_fields = ("name", "key")
 
     def get_readonly_fields(
@@ -69,5 +92,6 @@ class ComposerAdmin(admin.ModelAdmin[Composer]):
         return ("key",) if obj else ()
 
     def save_model(self, request: HttpRequest, obj: Composer, form: Any, change: bool) -> None:
+        obj.is_edited = True
         obj.save()
         follow_composer(obj)

@@ -1,14 +1,16 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 from pydantic import model_validator
 
-from catalog.pieces.models import Era, LevelSource, Piece
-from catalog.pieces.queries import find_pieces, listed_pieces
-from catalog.pieces.search import MAX_QUERY_LENGTH
-from catalog.recommendations.next_pieces import HOW_MANY, next_after_piece
+from catalog.pieces.browsing import Browse
+from catalog.pieces.eras import Era
+from catalog.pieces.models import LevelSource, Piece
+from catalog.pieces.queries import listed_pieces
+from catalog.recommendations.after import HOW_MANY, next_after_piece
+from catalog.search.query import MAX_QUERY_LENGTH
 from inference.levels import HIGHEST_LEVEL
 
 router = Router()
@@ -30,7 +32,7 @@ class Parameters(Schema):
 
 
 class Search(Parameters):
-    q: str = Field("", max_length=MAX_QUERY_LENGTH)
+    q: str = Field("", max_length=MAX_QUERY_LENGTH, pattern=r"^[^\x00]*$")
     level_min: Level | None = None
     level_max: Level | None = None
     era: Era | None = None
@@ -49,7 +51,7 @@ class PieceOut(Schema):
     composer: str
     title: str
     catalogue: str
-    era: Era
+    era: Era | Literal[""] = Field(description="Empty where no source states it.")
     level: int = Field(description="From 0 to 10.")
     level_source: LevelSource
 
@@ -69,9 +71,7 @@ class Suggested(Schema):
 
 @router.get("", response=Found, summary="Search and filter pieces, best match first")
 def search(request: HttpRequest, search: Query[Search]) -> dict[str, Any]:
-    pieces = find_pieces(
-        search.q, level_min=search.level_min, level_max=search.level_max, era=search.era or ""
-    )
+    pieces = Browse(search.q, search.level_min, search.level_max, era=search.era or "").pieces
     page = pieces[search.offset : search.offset + search.limit]
     return {"items": [_described(piece) for piece in page], "count": pieces.count()}
 

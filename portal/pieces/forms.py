@@ -1,49 +1,73 @@
-from django import forms
-from django.db.models import QuerySet
+from typing import Any
 
-from catalog.pieces.models import Composer, Era, Piece
-from catalog.pieces.queries import Order, find_pieces
-from catalog.pieces.search import MAX_QUERY_LENGTH
+from django import forms
+from django.core.validators import validate_slug
+
+from catalog.analyses.skills import SKILLS
+from catalog.pieces.boards import BOARDS
+from catalog.pieces.browsing import Browse, Order
+from catalog.pieces.eras import Era
+from catalog.search.query import MAX_QUERY_LENGTH
 from inference.levels import LEVELS
+
+GRADES = [f"{key}:{grade.code}" for key, board in BOARDS.items() for grade in board.grades]
+
+
+def _one_of(values: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(choices=[(value, value) for value in values], required=False)
 
 
 def _level_field(label: str) -> forms.TypedChoiceField:
-    choices = [("", "Any"), *((str(level), str(level)) for level in LEVELS)]
+    choices = [(level, level) for level in LEVELS]
     return forms.TypedChoiceField(
         label=label, choices=choices, coerce=int, empty_value=None, required=False
     )
 
 
-class ComposerField(forms.ModelChoiceField[Composer]):
-    def label_from_instance(self, obj: Composer) -> str:
-        return obj.sort_name
+class SlugsField(forms.MultipleChoiceField):
+    def clean(self, value: Any) -> tuple[str, ...]:
+        slugs = tuple(dict.fromkeys(filter(None, self.to_python(value) or ())))
+        for slug in slugs:
+            validate_slug(slug)
+        return slugs
 
 
 class BrowseForm(forms.Form):
+    """Only checks what is in the address. The controls are drawn from `filters.py`."""
+
     q = forms.CharField(
         label="Search",
         required=False,
         max_length=MAX_QUERY_LENGTH,
         error_messages={"max_length": "A search can have at most %(limit_value)d characters."},
-        widget=forms.SearchInput(
-            {"placeholder": "Composer, title or number", "autocomplete": "off"}
-        ),
     )
     level_min = _level_field("From level")
     level_max = _level_field("To level")
-    era = forms.ChoiceField(choices=[("", "Any"), *Era.choices], required=False)
-    composer = ComposerField(
-        Composer.objects.order_by("sort_name"),
-        to_field_name="key",
-        empty_label="Any",
-        required=False,
-    )
-    sort = forms.ChoiceField(label="Order", choices=Order.choices, required=False)
+    grade_min = _one_of(GRADES)
+    grade_max = _one_of(GRADES)
+    listed = _one_of([*BOARDS, *GRADES])
+    era = _one_of(Era.values)
+    composer = forms.SlugField(required=False)
+    exclude = SlugsField(required=False)
+    women = forms.BooleanField(required=False)
+    country = forms.CharField(required=False)
+    collection = forms.SlugField(required=False)
+    key = forms.CharField(required=False)
+    form = forms.CharField(required=False)
+    minutes = forms.IntegerField(min_value=1, max_value=600, required=False)
+    skill = _one_of(SKILLS)
+    span = forms.IntegerField(min_value=1, max_value=88, required=False)
+    source = _one_of(["published", "estimate"])
+    sort = _one_of(Order.values)
 
-    def pieces(self) -> QuerySet[Piece]:
+    def clean(self) -> None:
+        ends = [self.cleaned_data.get(name) for name in ("grade_min", "grade_max")]
+        if len({end.partition(":")[0] for end in ends if end}) > 1:
+            self.add_error("grade_max", "Both grades must be of one board.")
+
+    def browse(self) -> Browse | None:
         if not self.is_valid():
-            return Piece.objects.none().order_by("pk")
-        filters = dict(self.cleaned_data)
-        return find_pieces(
-            filters.pop("q"), order=Order(filters.pop("sort") or Order.BEST), **filters
-        )
+            return None
+        chosen = dict(self.cleaned_data)
+        chosen["sort"] = chosen["sort"] or Order.BEST
+        return Browse(chosen.pop("q"), **chosen)

@@ -1,15 +1,25 @@
-from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from collections import defaultdict
+from statistics import median
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 
+from catalog.analyses.models import Analysis
+from catalog.links.models import Health
+from catalog.pieces.boards import BOARDS
+from catalog.pieces.models import Piece
 from catalog.pieces.queries import landmarks, parts_of, piece_at
-from catalog.recommendations.next_pieces import next_after_piece
-from portal.htmx import wants_partial
-from portal.pieces.forms import BrowseForm
+from catalog.recommendations.after import next_after_piece
+from catalog.recordings.models import Recording
+from portal.recordings.views import notes_response
 
-PAGE_SIZE = 25
+
+def piece_or_404(slug: str) -> Piece:
+    if piece := piece_at(slug):
+        return piece
+    raise Http404
 
 
 @require_safe
@@ -18,20 +28,58 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@vary_on_headers("HX-Request")
-def browse(request: HttpRequest) -> HttpResponse:
-    form = BrowseForm(request.GET, label_suffix="")
-    page = Paginator(form.pieces(), PAGE_SIZE).get_page(request.GET.get("page"))
-    template = "pieces/_results.html" if wants_partial(request) else "pieces/browse.html"
-    return render(request, template, {"form": form, "page": page})
+def piece(request: HttpRequest, slug: str) -> HttpResponse:
+    piece = piece_or_404(slug)
+    if piece.slug != slug:
+        return redirect(piece, permanent=True)
+    recordings = list(
+        piece.recordings.filter(status=Recording.Status.DONE)
+        .exclude(health=Health.GONE)
+        .select_related("analysis")
+        .defer("analysis__notes", "analysis__vector")
+        .order_by("created")
+    )
+    heard = [each.analysis.level for each in recordings if not each.is_excerpt]
+    work = piece.catalogue or piece.collection or piece.title
+    named = f"{piece.composer.surname} {piece.title.partition(': ')[0]} {piece.catalogue}".strip()
+    context = {
+        "piece": piece,
+        "other_names": [name for name in piece.nicknames if name not in piece.title],
+        "parts": parts_of(piece),
+        "listings": _listings(piece),
+        "videos": piece.videos.exclude(health=Health.GONE),
+        "recordings": recordings,
+        "heard": heard
+        and {"levels": heard, "low": min(heard), "high": max(heard), "middle": median(heard)},
+        "score_search": urlencode({"search": f"{piece.composer.surname} {work}"}),
+        "video_search": urlencode(
+            {"search_query": f"{named} {piece.title.partition(': ')[2]} piano"}
+        ),
+        "suggestions": next_after_piece(piece),
+    }
+    return render(request, "pieces/piece.html", context)
 
 
 @require_safe
-def piece(request: HttpRequest, slug: str) -> HttpResponse:
-    piece = piece_at(slug)
-    if piece is None:
-        raise Http404
-    if piece.slug != slug:
-        return redirect(piece, permanent=True)
-    context = {"piece": piece, "parts": parts_of(piece), "suggestions": next_after_piece(piece)}
-    return render(request, "pieces/piece.html", context)
+def notes(request: HttpRequest, slug: str) -> JsonResponse:
+    return notes_response(Analysis.objects.filter(piece=piece_or_404(slug)).first())
+
+
+def _listings(piece: Piece) -> list[dict[str, str]]:
+    """A row for each board, however many sources name it."""
+    by_board = defaultdict(list)
+    for listing in piece.listings.all():
+        by_board[listing.board].append(listing)
+    return [
+        {
+            "board": board.name,
+            "grades": ", ".join(
+                grade.name
+                for grade in board.grades
+                if any(each.rung == grade for each in by_board[key])
+            ),
+            "sources": "; ".join(sorted({each.source for each in by_board[key]})),
+        }
+        for key, board in BOARDS.items()
+        if key in by_board
+    ]

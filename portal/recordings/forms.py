@@ -1,11 +1,13 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
-from django.http import QueryDict
 
 from inference import limits
 from inference.excerpt import Excerpt, parse_clock
 
 
-def excerpt_from(typed: QueryDict) -> Excerpt:
+def excerpt_from(typed: Mapping[str, Any]) -> Excerpt:
     """From the fields `start` and `end`, either of which may be empty. Raises `UnusableInput`."""
     start, end = (typed.get(name, "").strip() for name in ("start", "end"))
     return Excerpt(parse_clock(start or "0"), parse_clock(end) if end else None)

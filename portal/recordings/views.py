@@ -12,11 +12,14 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import MissingFileError, StaticFile
 
-from catalog.recommendations.next_pieces import next_after_recording, recognise
+from catalog.analyses.models import Analysis
+from catalog.recommendations.after import next_after_recording
+from catalog.recommendations.nearest import recognise
 from catalog.recordings.jobs import queued_before
 from catalog.recordings.models import Recording
 from catalog.recordings.uploads import (
     give_tempo,
+    offer_recording,
     recordings_of,
     submit_excerpt,
     submit_recording,
@@ -60,9 +63,14 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
         return _ask_for_tempo(request, recording, TempoForm(label_suffix=""))
     if recording.status == Recording.Status.FAILED:
         return render(request, "recordings/failed.html", {"recording": recording})
-    recognised = recognise(recording.analysis)
+    recognised = recording.piece or recognise(recording.analysis)
     suggestions = next_after_recording(recording.analysis, recognised)
-    context = {"recording": recording, "recognised": recognised, "suggestions": suggestions}
+    context = {
+        "recording": recording,
+        "has_sound": bool(recording.file and recording.analysis.transcriber),
+        "recognised": recognised,
+        "suggestions": suggestions,
+    }
     return render(request, "recordings/result.html", context)
 
 
@@ -70,13 +78,13 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_safe
 def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
     """With range requests, so that a player can seek. Never as a type that a browser would run."""
-    path = own_recording(request, id).file.path
     try:
+        path = own_recording(request, id).file.path
         kind = filetype.audio_match(path) or filetype.video_match(path)
         file = StaticFile(
             path, [("Content-Type", kind.mime if kind else "application/octet-stream")]
         )
-    except (FileNotFoundError, MissingFileError):
+    except (ValueError, FileNotFoundError, MissingFileError):
         raise Http404 from None
     return WhiteNoiseMiddleware.serve(file, request)
 
@@ -84,8 +92,11 @@ def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
 @cache_control(private=True, no_cache=True)
 @require_safe
 def notes(request: HttpRequest, id: UUID) -> JsonResponse:
-    analysis = getattr(own_recording(request, id), "analysis", None)
-    if analysis is None:
+    return notes_response(getattr(own_recording(request, id), "analysis", None))
+
+
+def notes_response(analysis: Analysis | None) -> JsonResponse:
+    if analysis is None or analysis.notes is None:
         raise Http404
     heard = Notes.from_bytes(bytes(analysis.notes))
     return JsonResponse({name: column.round(3).tolist() for name, column in vars(heard).items()})
@@ -110,6 +121,14 @@ def tempo(request: HttpRequest, id: UUID) -> HttpResponse:
     if not form.is_valid():
         return _ask_for_tempo(request, recording, form)
     give_tempo(recording, form.cleaned_data["tempo"])
+    return redirect(recording)
+
+
+@require_POST
+def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
+    recording = own_recording(request, id)
+    offer_recording(recording, None)
+    messages.info(request, "The recording is private again.")
     return redirect(recording)
 
 

@@ -2,23 +2,12 @@ from typing import Any
 
 from django import template
 
+from catalog.analyses.wording import span_in_words
 from inference import excerpt, limits
-from inference.levels import HIGHEST_LEVEL, whole_level
 
 register = template.Library()
 register.filter("clock", excerpt.clock)
-
-
-@register.filter
-def level_name(level: int) -> str:
-    named = {0: "Before Grade 1", 9: "First diploma", HIGHEST_LEVEL: "Beyond a first diploma"}
-    return named.get(level, f"About Grade {level}")
-
-
-@register.filter
-def tenths(level: float) -> str:
-    """Never rounded up to a half, which would look like the next whole level."""
-    return f"{min(level, whole_level(level) + 0.4):.1f}"
+register.filter("span", span_in_words)
 
 
 @register.simple_tag

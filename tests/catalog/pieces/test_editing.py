@@ -1,9 +1,9 @@
 import pytest
+from catalog.pieces.levels import settle_levels
 from django.core.exceptions import ValidationError
 
 from catalog.models import Edit, Piece
 from catalog.pieces.editing import edit_piece, follow_composer
-from catalog.pieces.levels import settle_levels
 from catalog.pieces.queries import find_pieces, piece_at
 from tests.factories import make_piece
 

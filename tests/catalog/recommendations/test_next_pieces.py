@@ -1,6 +1,6 @@
 import pytest
-
 from catalog.recommendations.next_pieces import next_after_piece, next_after_recording, recognise
+
 from tests.factories import make_analysis, make_piece, make_recording
 
 pytestmark = pytest.mark.django_db

@@ -1,0 +1,1 @@
+"""Bringing pieces in from outside: PSyllabus, the boards and shops, a corpus, a spreadsheet."""

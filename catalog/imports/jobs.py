@@ -1,0 +1,69 @@
+"""The admin's one-click import of PSyllabus. A worker takes it in slices, between other jobs."""
+
+import time
+from collections import Counter
+from datetime import timedelta
+
+from django.utils import timezone
+
+from catalog.analyses.pending import call_workers
+from catalog.broker import BULK, remind
+from catalog.imports.download import download_folder, download_psyllabus
+from catalog.imports.importing import Report, batches_of
+from catalog.imports.models import Import
+from catalog.imports.sources.psyllabus import read_psyllabus
+from inference.errors import UnusableInput
+
+TASK = "gradus.continue_import"
+SLICE_SECONDS = 4
+QUIET_FOR = timedelta(minutes=3)
+UNFINISHED = (Import.Status.QUEUED, Import.Status.WORKING)
+
+
+def start_psyllabus_import() -> Import:
+    run = Import.objects.filter(status__in=UNFINISHED).first()
+    if not run:
+        run = Import.objects.create(source="PSyllabus", message="Waiting for a worker.")
+        remind(TASK, run.pk, queue=BULK)
+    return run
+
+
+def continue_import(import_id: int) -> None:
+    queued = Import.objects.filter(pk=import_id, status=Import.Status.QUEUED)
+    if not queued.update(status=Import.Status.WORKING, touched=timezone.now()):
+        return
+    run = Import.objects.get(pk=import_id)
+    try:
+        run.status = Import.Status.DONE if _work_a_while(run) else Import.Status.QUEUED
+    except (UnusableInput, OSError) as error:
+        run.status, run.message = Import.Status.FAILED, str(error)
+    run.touched = timezone.now()
+    run.save()
+    if run.is_finished:
+        call_workers()
+    else:
+        remind(TASK, run.pk, queue=BULK)
+
+
+def resume_imports() -> None:
+    quiet = Import.objects.filter(status__in=UNFINISHED, touched__lt=timezone.now() - QUIET_FOR)
+    for import_id in quiet.values_list("pk", flat=True):
+        quiet.filter(pk=import_id).update(status=Import.Status.QUEUED, touched=timezone.now())
+        remind(TASK, import_id, queue=BULK)
+
+
+def _work_a_while(run: Import) -> bool:
+    """Whether it is finished."""
+    deadline = time.monotonic() + SLICE_SECONDS
+    for done, total in () if run.rows_done else download_psyllabus(download_folder()):
+        if time.monotonic() > deadline:
+            run.message = f"Downloading: {done / total:.0%}."
+            return False
+    source, report = read_psyllabus(download_folder()), Report(Counter(run.outcomes))
+    for done in batches_of(source, report, run.rows_done):
+        run.rows_done = done
+        if time.monotonic() > deadline:
+            break
+    run.outcomes, run.problems = report.outcomes, run.problems + list(map(str, report.problems))
+    run.message = f"{run.rows_done:,} of {len(source.rows):,} rows: {report}"
+    return run.rows_done == len(source.rows)

@@ -1,0 +1,1 @@
+"""One reader for each outside source. None touches the database."""

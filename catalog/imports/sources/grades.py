@@ -1,0 +1,129 @@
+"""The grade lists of Henle, Piano Street and RCM, as the data folder has them."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from catalog.imports.rows import Listed, Problem, Row, Source
+from catalog.imports.sources.json_files import read_object
+from catalog.matching.numbers import find_numbers
+from catalog.pieces.boards import BOARDS
+from catalog.pieces.eras import Era, era_named
+from catalog.pieces.tonality import Tonality
+from catalog.sheets.reading import read_sheet
+from inference.errors import UnusableInput
+
+SHOP_SOURCE = "Collected by P. Ramoneda and colleagues"
+RCM_SOURCE = "Celebration Series, 2022"
+Entries = Iterator[tuple[str, dict[str, Any]]]
+
+
+def read_grades(path: Path) -> list[Source]:
+    """One of the lists, or a folder with any of them."""
+    files = [path] if path.is_file() else [path / name for name in _LISTS if (path / name).exists()]
+    if not files or any(file.name not in _LISTS for file in files):
+        raise UnusableInput(f"{path} has none of the grade lists: {', '.join(_LISTS)}.")
+    return [_read(file) for file in files]
+
+
+def is_grade_list(path: Path) -> bool:
+    return path.name in _LISTS
+
+
+def _read(file: Path) -> Source:
+    source, (entries, read_row) = Source(file.stem), _LISTS[file.name]
+    for place, entry in entries(file):
+        try:
+            source.rows.append(read_row(place, entry))
+        except UnusableInput as error:
+            source.rejected.append(Problem(f"{file.name}, {place}", str(error)))
+        except (KeyError, TypeError, AttributeError) as error:
+            source.rejected.append(Problem(f"{file.name}, {place}", f"it lacks a usable {error}"))
+    return source
+
+
+def _json_entries(file: Path) -> Entries:
+    return iter(read_object(file).items())
+
+
+def _sheet_entries(file: Path) -> Entries:
+    columns = {name: (name,) for name in ("title", "composer", "level")}
+    for line in read_sheet(file.read_bytes(), columns, needed=columns):
+        yield line.place, line.cells
+
+
+def _henle(place: str, entry: dict[str, Any]) -> Row:
+    tonality, _ = Tonality.find(entry["work_name"])
+    return Row(
+        reference=place,
+        composer=entry["composer"],
+        cited=re.sub(r"^Piano (?=Sonat)", "", entry["work_name"]),
+        tonality=str(tonality or ""),
+        listings=_listed("henle", entry["henle"], SHOP_SOURCE),
+    )
+
+
+def _piano_street(place: str, entry: dict[str, Any]) -> Row:
+    """Titles were cut at a colon, and some lack their opus: the address has what is missing."""
+    *folders, page = entry["work_url"].removesuffix(".htm").split("/")[4:]
+    collection, title = _set_and_title(entry["work"].strip())
+    if entry["type"] == "Transcription" and " " not in title:
+        title = page.replace("-", " ").title()
+    if found := re.search(r"hob-(\d+)-(\d+)", page):
+        title = re.sub(r"(L\. \d+ )?Hob\. ?\w+$", f"Hob. {found[1]}:{found[2]}", title)
+    found = re.search(r"\b(op|k|bwv)-(\d+)(?:(?:-no)?-(\d+))?", "/".join([*folders, page]))
+    if found and not find_numbers(f"{title} {collection}")[0]:
+        title = title.removesuffix(f" No. {found[3]}")
+        title += f" {found[1]} {found[2]}" + (f" No. {found[3]}" if found[3] else "")
+    tonality, _ = Tonality.find(entry["key"].replace("n/a", ""))
+    in_key = f" in {tonality}" if tonality and not Tonality.find(title)[0] else ""
+    era = era_named(entry["period"])
+    return Row(
+        reference=place,
+        composer=entry["composer"],
+        cited=title + in_key + (f" from {collection}" if collection else ""),
+        era=Era.TWENTIETH_CENTURY if era == Era.MODERN else era,
+        tonality=str(tonality or ""),
+        listings=_listed("piano_street", entry["difficulty"], SHOP_SOURCE),
+    )
+
+
+def _set_and_title(work: str) -> tuple[str, str]:
+    """ "Iberia - 4. Rondeña" names its set first, and "Nocturne - for the left hand" none."""
+    found = re.fullmatch(r"(.+?) - (?![a-z]|\d\w\w )(.+)", work)
+    collection, title = found.groups() if found else ("", work.replace(" - ", ", "))
+    if found := re.fullmatch(r"(\d+)\. (.+)", title):
+        return collection, f"{found[2]} No. {found[1]}"
+    return collection, title if "No. " in title else re.sub(
+        r"(?<=[a-z]{3}) (?=\d+\b)", " No. ", title, count=1
+    )
+
+
+def _rcm(place: str, entry: dict[str, Any]) -> Row:
+    composer, title = entry["composer"], entry["title"]
+    if not composer or not title:
+        raise UnusableInput("it needs a composer and a title")
+    tonality, _ = Tonality.find(title)
+    return Row(
+        reference=f"{composer}: {title} ({entry['level']})",
+        place=place,
+        composer=composer,
+        cited=title,
+        tonality=str(tonality or ""),
+        listings=_listed("rcm", entry["level"], RCM_SOURCE),
+    )
+
+
+def _listed(board: str, named: object, source: str) -> tuple[Listed]:
+    grade = BOARDS[board].grade_named(str(named))
+    if not grade:
+        raise UnusableInput(f"{BOARDS[board]} has no grade “{named}”")
+    return (Listed(board, grade.code, source),)
+
+
+_LISTS: dict[str, tuple[Callable[[Path], Entries], Callable[[str, dict[str, Any]], Row]]] = {
+    "rcm_2022_celebration_series.csv": (_sheet_entries, _rcm),
+    "piano_street.json": (_json_entries, _piano_street),
+    "henle.json": (_json_entries, _henle),
+}

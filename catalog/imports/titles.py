@@ -1,0 +1,92 @@
+"""Setting a source's title the way the catalogue sets its own."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from catalog.imports.rows import Row
+from catalog.matching.citation import MOVEMENT, Citation, movement_heading
+from catalog.matching.names import UNNAMED, split_arranger
+from catalog.matching.numbers import Number, find_numbers
+from catalog.pieces.tonality import Tonality
+
+# Where a source has lost its sharps, these are as likely to be the key a semitone higher.
+_PERHAPS_SHARP = {"C major", "C minor", "D minor", "F major", "F minor", "G minor"}
+_SERIES_NUMBER = re.compile(r"(?i)\(?\bno\b\.? ?(\d+)\)?")
+_PREFERRED = {"Schubert": "d", "Bartok": "sz", "Bartók": "sz", "Scarlatti": "k"}
+
+
+def details_of(row: Row, arranger: str = "") -> dict[str, Any]:
+    """The fields of `Piece` that a row's title gives."""
+    cited = Citation.read(row.cited)
+    text, named = split_arranger(row.cited)
+    arranger = arranger or named
+    if cited.is_selection:  # its own wording is the only clear one
+        return {"title": _tidy(row.cited), "collection": row.collection}
+    numbers, text = find_numbers(text)
+    tonality, text = Tonality.find(text)
+    text, collection = _split_collection(text, is_numbered=bool(numbers or cited.loose))
+    work, part = _split_movement(text, cited)
+
+    numbers.sort(key=lambda number: number.scheme != _preferred_scheme(row.composer))
+    position = cited.movement
+    if numbers and not cited.is_movement:
+        numbers[0], work, collection = _with_item(numbers[0], cited, work, collection)
+        position = numbers[0].item
+    is_doubtful = row.has_lost_sharps and str(tonality) in _PERHAPS_SHARP and numbers
+    is_for_title = not (row.tonality and cited.distinctive)
+    title = _tidy(work) or _tidy(collection) or "Piece"
+    title += f" in {tonality}" if tonality and is_for_title and not is_doubtful else ""
+    title += f": {part}" if part else ""
+    title += f" (arr. {arranger})".replace(f" {UNNAMED}", "") if arranger else ""
+    return {
+        "title": title,
+        "catalogue": str(numbers[0]) if numbers else "",
+        "other_numbers": [str(number) for number in numbers[1:]],
+        "collection": row.collection or (_tidy(collection) if _tidy(work) else ""),
+        "position": position,
+    }
+
+
+def _preferred_scheme(composer: str) -> str:
+    return next((scheme for name, scheme in _PREFERRED.items() if name in composer.title()), "op")
+
+
+def _split_collection(text: str, is_numbered: bool) -> tuple[str, str]:
+    """Only a bracket or a number tells "Dawn from Ten Easy Pieces" from "Postcard from Paris"."""
+    found = re.search(r"(?i)\(from ([^)]*)\)?", text)
+    if not found and is_numbered:
+        found = re.search(r"(?<=\S)\s+from (?:the )?(.*)$", text)
+    return (f"{text[: found.start()]} {text[found.end() :]}", found[1]) if found else (text, "")
+
+
+def _split_movement(text: str, cited: Citation) -> tuple[str, str]:
+    found = MOVEMENT.search(text)
+    if not found or not cited.movement:
+        return text, ""
+    return text[: found.start()], movement_heading(cited.movement, _tidy(text[found.end() :]))
+
+
+def _with_item(
+    number: Number, cited: Citation, work: str, collection: str
+) -> tuple[Number, str, str]:
+    """ "Waltz No 2, Op 39" is Op. 39 No. 2, but "Sonata No 8, Op 13" is not Op. 13 No. 8."""
+    if number.item or cited.item:
+        return replace(number, item=cited.item), work, collection
+    found = _SERIES_NUMBER.search(f"{work} {collection}")
+    if not found or not cited.is_member or cited.volume:
+        return number, work, collection
+    work, collection = (_SERIES_NUMBER.sub(" ", text, count=1) for text in (work, collection))
+    return replace(number, item=int(found[1])), work, collection
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r"(?i)\bno\b\.? ?(?=\d)", "No. ", text)
+    text = re.sub(r"(?i)\bop\b\.? ?(?=\d)", "Op. ", text)
+    text = re.sub(r"\b([A-G])b(?= m..or)", r"\1-flat", text)
+    text = re.sub(r"(?<=Prelude)  (?=Fug)| & ", " and ", text)
+    text = re.sub(r"\([\s,.-]*\)|\s+[,.-](?=\s*[,.)-]|\s*$)", " ", text)
+    text = re.sub(r"\s+(?=[,)])|(?<=\()\s+", "", " ".join(text.split())).strip(" ,-:")
+    text = re.sub(r"\bEtude", "Étude", re.sub(r" (from|in)$", "", text))
+    text = text if text.count("(") == text.count(")") else re.sub(r"[()]", "", text).strip()
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,1 @@
+"""Recordings and videos elsewhere on the web."""

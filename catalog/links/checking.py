@@ -1,0 +1,56 @@
+"""Finding dead links, a few at a time. A site that does not answer has not lost its file."""
+
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from catalog import web
+from catalog.links.archives import sound_at
+from catalog.links.models import Checked, Health, Video
+from catalog.recordings.combining import combine_recordings
+from catalog.recordings.models import Recording
+from inference.errors import UnusableInput
+
+AT_A_TIME = 5
+CHECKED_EVERY, RETRIED_AFTER = timedelta(days=30), timedelta(days=1)
+_OEMBED = {401: Health.NO_EMBEDDING, 400: Health.GONE, 403: Health.GONE, 404: Health.GONE}
+_FILE = {404: Health.GONE, 410: Health.GONE}
+
+
+def check_links() -> None:
+    now = timezone.now()
+    due = (
+        Q(checked=None)
+        | Q(checked__lt=now - CHECKED_EVERY)
+        | (Q(checked__lt=now - RETRIED_AFTER) & ~Q(check_failure=""))
+    )
+    recordings = Recording.objects.filter(piece__isnull=False, status=Recording.Status.DONE)
+    kinds: list[QuerySet[Any]] = [Video.objects.all(), recordings.exclude(url="")]
+    for links in kinds:
+        for link in links.filter(due).order_by(F("checked").asc(nulls_first=True))[:AT_A_TIME]:
+            outcome = _check(link)
+            links.filter(pk=link.pk).update(checked=now, **outcome)
+            if "health" not in outcome:
+                break  # a busy site is left in peace, and an offline worker is soon free again
+            if isinstance(link, Recording) and link.piece_id and outcome["health"] != link.health:
+                combine_recordings(link.piece_id)
+
+
+def _check(link: Checked) -> dict[str, str]:
+    try:
+        if isinstance(link, Video):
+            question = urlencode({"url": link.clip.url, "format": "json"})
+            web.get_json(f"{settings.YOUTUBE_URL}/oembed?{question}")
+        elif isinstance(link, Recording):
+            with web.opened(sound_at(link.url).url):
+                pass
+    except UnusableInput as error:
+        meanings = _OEMBED if isinstance(link, Video) else _FILE
+        if isinstance(error, web.Refused) and error.status in meanings:
+            return {"health": meanings[error.status], "check_failure": ""}
+        return {"check_failure": str(error)}
+    return {"health": Health.ALIVE, "check_failure": ""}

@@ -1,0 +1,69 @@
+"""A member's link: to a piece that the catalogue has, or to one that it lacks."""
+
+from django.db import transaction
+
+from catalog.accounts.models import User
+from catalog.imports.placing import CatalogueLibrarian
+from catalog.imports.rows import Row
+from catalog.links.models import Video
+from catalog.links.youtube import Clip, is_youtube
+from catalog.pieces.editing import add_pieces
+from catalog.pieces.models import Edit, Piece
+from catalog.pieces.queries import listed_pieces
+from catalog.recordings.models import Recording
+from catalog.recordings.uploads import submit_link
+from inference.errors import UnusableInput
+from inference.excerpt import WHOLE, Excerpt
+
+
+class PerhapsKnown(Exception):
+    def __init__(self, candidates: list[Piece]) -> None:
+        self.candidates = candidates
+
+
+def link_recording(
+    piece: Piece, url: str, user: User, excerpt: Excerpt = WHOLE
+) -> Video | Recording:
+    if not is_youtube(url):
+        same = piece.recordings.filter(url=url, start=excerpt.start, end=excerpt.end)
+        if same.exclude(status=Recording.Status.FAILED).exists():
+            raise UnusableInput("This recording is linked to the piece already.")
+        return submit_link(url, user, excerpt, piece)
+    clip = clip_at(url)
+    start = int(excerpt.start) or clip.start
+    video, is_new = piece.videos.get_or_create(
+        video_id=clip.video_id, defaults={"start": start, "added_by": user}
+    )
+    if not is_new:
+        raise UnusableInput("This video is linked to the piece already.")
+    return video
+
+
+@transaction.atomic
+def propose_piece(composer: str, title: str, era: str, user: User, is_new: bool = False) -> Piece:
+    """The catalogue's own piece, if it has it. `is_new` says that no candidate is the one."""
+    librarian, row = CatalogueLibrarian(), Row("", composer, title, era=era)
+    place = librarian.place(composer, title)
+    if place.piece:
+        return Piece.objects.get(key=place.piece)
+    if place.match.candidates and not is_new:
+        raise PerhapsKnown(list(listed_pieces().filter(key__in=place.match.candidates)))
+    piece = librarian.draft(row, place)
+    piece.is_proposal = True
+    return add_pieces([piece], Edit.Source.MEMBER, user)[0]
+
+
+def clip_at(url: str) -> Clip:
+    if clip := Clip.at(url):
+        return clip
+    raise UnusableInput(
+        "This YouTube address names no video. Copy it from the video’s Share button."
+    )
+
+
+def pieces_in(clip: Clip) -> list[Piece]:
+    """With a start time, the one that is playing then."""
+    videos = list(Video.objects.filter(video_id=clip.video_id).order_by("start"))
+    begun = [video for video in videos if video.start <= clip.start + 5]
+    ids = [video.piece_id for video in (begun[-1:] if clip.start and begun else videos)]
+    return sorted(listed_pieces().filter(pk__in=ids), key=lambda piece: ids.index(piece.pk))

@@ -1,0 +1,1 @@
+"""Telling whether two descriptions, from different sources, are of one composer or piece."""

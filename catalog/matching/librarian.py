@@ -1,0 +1,83 @@
+"""Where a row of an outside source belongs, among the composers and pieces that are known."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from catalog.matching.citation import Citation
+from catalog.matching.names import PersonName, Register, split_arranger
+from catalog.matching.shelf import Match, Shelf, citations
+from catalog.pieces.identity import Identity, slug
+
+KEY_LENGTH = 380
+
+
+@dataclass(frozen=True)
+class Place:
+    composers: list[str]  # the keys of those whom the name may mean
+    match: Match
+
+    @property
+    def piece(self) -> str | None:
+        return self.match.candidates[0] if self.match.is_sure else None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return not self.piece and (bool(self.match.candidates) or len(self.composers) > 1)
+
+
+class Librarian:
+    def __init__(self) -> None:
+        self.register, self._shelf = Register(), Shelf()
+        self._keys: set[str] = set()
+
+    def add_composer(self, key: str, sort_name: str, other_spellings: list[str]) -> None:
+        self.register.add(key, *map(PersonName.read, [sort_name, *other_spellings]))
+
+    def add_piece(self, composer: str, key: str, details: Mapping[str, Any]) -> None:
+        if key not in self._keys:
+            self._keys.add(key)
+            self._shelf.add(composer, key, *citations(details))
+
+    def open_shelf(self, composer: str) -> None:
+        """For a librarian who adds a composer's pieces only when they are needed."""
+
+    def place(self, composer: str, cited: str) -> Place:
+        name, arranger = split_arranger(composer)
+        composers = self.register.candidates(PersonName.read(name))
+        for key in composers:
+            self.open_shelf(key)
+        wanted = Citation.read(f"{cited} arr. {arranger}" if arranger else cited)
+        matches = [self._shelf.find(key, wanted) for key in composers]
+        # Anna Magdalena's notebook is credited to Bach, to its real authors, or to nobody.
+        if not any(match.is_sure for match in matches) and wanted.has_shared_number:
+            matches.append(self._shelf.find_by_anyone(wanted))
+        sure = [match for match in matches if match.is_sure]
+        candidates = tuple(key for match in sure or matches for key in match.candidates)
+        return Place(composers, Match(candidates, len(sure) == 1))
+
+    def whole_of(self, composer: str, cited: str) -> str | None:
+        """The work that a movement is part of."""
+        part = Citation.read(cited)
+        if not part.is_movement or not part.numbers:
+            return None
+        whole = replace(part, movement=None, movement_names=frozenset(), is_selection=False)
+        match = self._shelf.find(composer, replace(whole, forms=frozenset(), tonality=None))
+        return match.candidates[0] if match.is_sure else None
+
+    def new_key(self, composer: str, details: Mapping[str, Any]) -> str:
+        work, _, part = details["title"].partition(": ")
+        position, catalogue = details.get("position"), details.get("catalogue", "")
+        part = (
+            f"mvt {position}"
+            if part and position and not catalogue.endswith(f" {position}")
+            else part
+        )
+        key = Identity.of(composer, catalogue, work, part).key[:KEY_LENGTH]
+        if key in self._keys and catalogue:
+            key = f"{key}-{slug(work)}"[:KEY_LENGTH]
+        return next(
+            candidate
+            for number in range(1, len(self._keys) + 2)
+            if (candidate := f"{key}-{number}" if number > 1 else key) not in self._keys
+        )

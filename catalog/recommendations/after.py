@@ -1,0 +1,26 @@
+"""What to play after one piece: from its level to one above, and from another work."""
+
+from django.db.models import Q
+
+from catalog.analyses.models import Analysis
+from catalog.pieces.models import Piece
+from catalog.pieces.queries import families_of
+from catalog.recommendations.choosing import Anchor, Suggestion, Wish, anchors_of, suggest
+
+HOW_MANY = 8
+
+
+def next_after_piece(piece: Piece, limit: int = HOW_MANY) -> list[Suggestion]:
+    if piece.level is None:
+        return []
+    return suggest(_wish(piece.level, anchors_of([piece]), piece), limit)
+
+
+def next_after_recording(analysis: Analysis, played: Piece | None = None) -> list[Suggestion]:
+    anchor = Anchor(played, analysis.vector, analysis.encoder)
+    return suggest(_wish(analysis.whole_level, [anchor], played), HOW_MANY)
+
+
+def _wish(level: int, anchors: list[Anchor], played: Piece | None) -> Wish:
+    others = ~Q(pk__in=families_of([played])) if played else Q()
+    return Wish(level, (level, level + 1), anchors, others)

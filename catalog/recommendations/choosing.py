@@ -1,0 +1,168 @@
+"""Choosing a list: like what a pianist knows, taught by others, and not all of one kind."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from django.db.models import Q
+
+from catalog.analyses.models import Analysis
+from catalog.analyses.skills import SKILLS
+from catalog.pieces.models import LISTED, LevelSource, Piece
+from catalog.pieces.queries import listed_pieces
+from catalog.recommendations.nearest import nearest
+from inference.notes import Array
+
+CANDIDATES = 60  # from each of three places: the vector, the taste's eras, and the best known
+MOST_ANCHORS = 3
+# A likeness runs from 0 to 1. These are worth as much of it:
+TAUGHT, GUESSED_LEVEL = 0.22, 0.12
+AGAIN = {"composer_id": 0.3, "era": 0.07, "form": 0.06, "collection_slug": 0.2, "level": 0.03}
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    piece: Piece
+    reason: str
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Something that the pianist likes: a piece, a recording's vector, or both."""
+
+    piece: Piece | None
+    vector: Array | None = None
+    encoder: str = ""
+
+
+@dataclass(frozen=True)
+class Wish:
+    level: int  # the pianist's
+    levels: tuple[int, ...]  # to choose from
+    anchors: list[Anchor] = field(default_factory=list)  # the most telling first
+    allowed: Q = field(default_factory=Q)
+    different: bool = False  # unlike the anchors
+    one_composer: bool = False  # was asked for, so the list need not vary
+
+    @cached_property
+    def wanted(self) -> Q:
+        return Q(level__in=self.levels) & self.allowed
+
+
+def anchors_of(pieces: list[Piece]) -> list[Anchor]:
+    """A work that was analysed only in its movements stands at their mean."""
+    pieces = pieces[:MOST_ANCHORS]
+    columns = ("piece", "piece__parent", "encoder", "vector")
+    rows = [
+        *Analysis.objects.filter(piece__in=pieces).values_list(*columns),
+        *Analysis.objects.filter(piece__parent__in=pieces).values_list(*columns),
+    ]
+    anchors = []
+    for piece in pieces:
+        own = [row for row in rows if row[0] == piece.pk] or [
+            row for row in rows if row[1] == piece.pk
+        ]
+        vectors = [vector for *_, encoder, vector in own if encoder == own[0][2]]
+        anchors.append(Anchor(piece, np.mean(vectors, axis=0), own[0][2]) if own else Anchor(piece))
+    return anchors
+
+
+def suggest(wish: Wish, limit: int) -> list[Suggestion]:
+    likenesses = _likenesses(wish, max(CANDIDATES, limit))
+    worth = {piece: _worth(piece, likeness, wish) for piece, (likeness, _) in likenesses.items()}
+    most_each = limit if wish.one_composer else max(2, math.ceil(limit / 4))
+    taken: Counter[tuple[str, object]] = Counter()
+    chosen: list[Piece] = []
+
+    def merit(piece: Piece) -> tuple[bool, bool, float, int]:
+        is_new_work = not taken["work", piece.parent_id or piece.pk]
+        sameness = sum(cost * taken[kind, getattr(piece, kind)] for kind, cost in AGAIN.items())
+        has_room = taken["composer_id", piece.composer_id] < most_each
+        return is_new_work, has_room, worth[piece] - sameness, -piece.pk
+
+    while worth and len(chosen) < limit:
+        chosen.append(best := max(worth, key=merit))
+        del worth[best]
+        taken.update((kind, value) for kind in AGAIN if (value := getattr(best, kind)) != "")
+        taken["work", best.parent_id or best.pk] += 1
+    return [Suggestion(piece, _reason(piece, wish, *likenesses[piece])) for piece in chosen]
+
+
+def _likenesses(wish: Wish, each: int) -> dict[Piece, tuple[float, Anchor | None]]:
+    """For each candidate, how like it is to the anchor that it is most like."""
+    by_vector: dict[int, tuple[float, Anchor]] = {}
+    for anchor in wish.anchors:
+        if anchor.vector is not None:
+            for rank, piece_id in enumerate(
+                nearest(anchor.vector, anchor.encoder, wish.wanted, each)
+            ):
+                likeness = 1 - 0.6 * math.sqrt(rank / each)
+                if likeness > by_vector.get(piece_id, (0,))[0]:
+                    by_vector[piece_id] = likeness, anchor
+    known = [anchor.piece for anchor in wish.anchors if anchor.piece]
+    best_known = listed_pieces().filter(LISTED, wish.wanted).order_by("-prominence", "shelf_mark")
+    eras = Q(era__in={piece.era for piece in known})
+    candidates = {
+        *listed_pieces().filter(pk__in=by_vector),
+        *(best_known.filter(~eras if wish.different else eras)[:each] if known else ()),
+        *best_known[:each],
+    }
+    return {
+        piece: by_vector.get(piece.pk) or _by_facts(piece, wish.anchors) for piece in candidates
+    }
+
+
+def _by_facts(piece: Piece, anchors: list[Anchor]) -> tuple[float, Anchor | None]:
+    """A piece that has a vector, and is not among the nearest, is known to be less like."""
+
+    def likeness(anchor: Anchor) -> float:
+        other = anchor.piece
+        shared = other and 2 * (piece.era == other.era) + (
+            piece.composer_id == other.composer_id
+        ) + (bool(piece.form) and piece.form == other.form)
+        is_measured = anchor.vector is not None and piece.span is not None
+        return (0.1 + 0.05 * (shared or 0)) if is_measured else (0.3 + 0.12 * (shared or 0))
+
+    anchor = max(anchors, key=likeness, default=None)
+    return likeness(anchor) if anchor else 0, Anchor(anchor.piece) if anchor else None
+
+
+def _worth(piece: Piece, likeness: float, wish: Wish) -> float:
+    taught = TAUGHT * math.log(1 + min(piece.prominence, 12))
+    guessed = GUESSED_LEVEL * (piece.level_source == LevelSource.ESTIMATE)
+    return (-likeness if wish.different else likeness) + taught - guessed
+
+
+def _reason(piece: Piece, wish: Wish, likeness: float, anchor: Anchor | None) -> str:
+    rise = (piece.level or 0) - wish.level
+    step = "A little easier" if rise < 0 else ("Same level", "A step up", "A stretch")[min(rise, 2)]
+    known = anchor.piece if anchor else None
+    boards = sum(":" not in grade for grade in piece.grades)
+    if wish.different:
+        is_new_era = piece.era and all(
+            piece.era != each.piece.era for each in wish.anchors if each.piece
+        )
+        why = f"a change to {piece.era} music" if is_new_era else "a change of style"
+    elif known and known.composer_id == piece.composer_id:
+        why = f"more {piece.composer.surname}"
+    elif anchor and anchor.vector is not None:
+        is_one_of_several = known and len(wish.anchors) > 1
+        why = (
+            f"writing like {known.composer.surname}’s {known.title}"
+            if known and is_one_of_several
+            else "similar writing"
+        )
+    elif boards > 1:
+        why = f"listed by {boards} boards"
+    else:
+        why = (
+            "of the same era"
+            if known and known.era == piece.era
+            else "often taught"
+            if piece.prominence > 2
+            else "worth a look"
+        )
+    trains = f" Good for {SKILLS[piece.skills[0]].lower()}." if piece.skills else ""
+    return f"{step}, and {why}.{trains}"

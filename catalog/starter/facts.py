@@ -1,0 +1,59 @@
+"""The starter catalogue's facts: everything but the model's analyses."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from catalog.matching.citation import Citation
+from catalog.matching.names import PersonName
+from catalog.pieces.eras import Era, era_of_birth
+from catalog.pieces.identity import Identity, slug
+from catalog.starter.corpus_entries import corpus_entries
+from catalog.starter.editorial import named_composers, years_of
+from catalog.starter.entries import Entry, Starter
+from catalog.starter.keys import checked_key
+from catalog.starter.outside_facts import Enricher
+from catalog.starter.references import composer_years
+from catalog.starter.works import Draft
+from inference.midi import read_midi
+
+
+def starter_facts(drafts: dict[Identity, Draft], data: Path) -> Starter:
+    composers = known_composers(drafts, data / "composers")
+    enricher = Enricher(composers, corpus_entries(drafts, data / "composers"))
+    enricher.take(data)
+    files = {identity.key: draft.best_file for identity, draft in drafts.items() if draft.files}
+    for key, entry in enricher.entries.items():
+        details = entry.details
+        if not details["era"] and (born := composers[entry.composer].get("born")):
+            details["era"] = era_of_birth(born)
+        if key in files and details["era"] != Era.TWENTIETH_CENTURY:
+            details["tonality"] = checked_key(details["tonality"], read_midi(files[key].path))
+        _name_the_key(entry)
+    return Starter(list(composers.values()), list(enricher.entries.values()), {})
+
+
+def known_composers(drafts: dict[Identity, Draft], references: Path) -> dict[str, dict[str, Any]]:
+    """Those of the corpus, and those whom an import will bring under initials alone."""
+    years = composer_years(references)
+    in_corpus = [{"name": draft.names[0].composer} for draft in drafts.values()]
+    composers: dict[str, dict[str, Any]] = {}
+    for facts in in_corpus + named_composers():
+        names = [slug(name) for name in (facts["name"], *facts.get("other_spellings", ()))]
+        lived = next((years[name] for name in names if name in years), years_of(facts["name"]))
+        composers[names[0]] = {
+            "key": names[0],
+            **facts,
+            "sort_name": PersonName.read(facts["name"]).sort_name,
+            **dict(zip(("born", "died"), lived, strict=False)),
+        }
+    return dict(sorted(composers.items()))
+
+
+def _name_the_key(entry: Entry) -> None:
+    """In a title that is only a form: "Prelude in E minor", but not "Arietta in E-flat major"."""
+    title, tonality = entry.details["title"], entry.details.get("tonality")
+    bare = re.sub(" “.*", "", title)
+    cited = Citation.read(bare.replace("Song without Words", "Romance"))
+    if tonality and ": " not in title and not (cited.tonality or cited.distinctive or cited.is_set):
+        entry.details["title"] = title.replace(bare, f"{bare} in {tonality}", 1)

@@ -1,0 +1,43 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import add_never_cache_headers
+
+from catalog.accounts.models import User
+
+P = ParamSpec("P")
+MembersView = Callable[Concatenate[HttpRequest, User, P], HttpResponseBase]
+View = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
+
+
+def for_members(view: MembersView[P]) -> View[P]:
+    """Hands the view its user. A visitor signs in first, and comes back to a page, never a POST."""
+
+    @wraps(view)
+    def signed_in(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponseBase:
+        if not isinstance(request.user, User):
+            is_page = request.method != "POST"
+            return redirect_to_login(
+                request.get_full_path() if is_page else request.POST.get("next", "/")
+            )
+        response = view(request, request.user, *args, **kwargs)
+        add_never_cache_headers(response)
+        return response
+
+    return signed_in
+
+
+def for_moderators(view: MembersView[P]) -> View[P]:
+    @wraps(view)
+    def moderating(
+        request: HttpRequest, user: User, /, *args: P.args, **kwargs: P.kwargs
+    ) -> HttpResponseBase:
+        if not user.is_staff:
+            raise PermissionDenied
+        return view(request, user, *args, **kwargs)
+
+    return for_members(moderating)

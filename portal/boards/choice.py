@@ -1,0 +1,27 @@
+"""The board in which a visitor reads levels. It is kept with their account, or in a cookie."""
+
+from django.http import HttpRequest, HttpResponse
+
+from catalog.accounts.models import User
+from catalog.pieces.boards import BOARDS, Board
+
+COOKIE, COOKIE_SECONDS = "gradus_board", 400 * 24 * 3600
+
+
+def board_of(request: HttpRequest) -> Board | None:
+    user = getattr(request, "user", None)
+    return BOARDS.get(
+        (user.board if isinstance(user, User) else "") or request.COOKIES.get(COOKIE, "")
+    )
+
+
+def remember_board(request: HttpRequest, response: HttpResponse, key: str) -> HttpResponse:
+    if isinstance(request.user, User):
+        User.objects.filter(pk=request.user.pk).update(board=key)
+    response.set_cookie(COOKIE, key, COOKIE_SECONDS, samesite="Lax", httponly=True)
+    return response
+
+
+def my_board(request: HttpRequest) -> dict[str, Board | None]:
+    """A context processor."""
+    return {"my_board": board_of(request)}

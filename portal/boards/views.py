@@ -1,0 +1,34 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog.pieces.boards import BOARDS, PUBLIC_BOARDS
+from catalog.pieces.conversion import FEWEST_PIECES, boards_beside, conversion_table
+from portal.boards.choice import board_of, remember_board
+from portal.going_back import go_back
+
+
+@require_safe
+def conversion(request: HttpRequest) -> HttpResponse:
+    source = BOARDS.get(request.GET["from"]) if "from" in request.GET else board_of(request)
+    context = {
+        "boards": PUBLIC_BOARDS,
+        "source": source,
+        "columns": boards_beside(source),
+        "rows": conversion_table(source),
+        "fewest": FEWEST_PIECES,
+    }
+    return render(request, "boards/conversion.html", context)
+
+
+@require_POST
+def choose(request: HttpRequest) -> HttpResponse:
+    board = BOARDS.get(request.POST.get("board", ""))
+    messages.info(
+        request,
+        f"Levels are now shown as {board} grades. A ≈ marks one that is converted, not listed."
+        if board
+        else "Levels are now shown from 0 to 10.",
+    )
+    return remember_board(request, go_back(request, "browse"), board.key if board else "")

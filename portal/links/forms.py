@@ -1,0 +1,71 @@
+from typing import Any
+
+from django import forms
+
+from catalog.accounts.models import User
+from catalog.matching.names import PersonName
+from catalog.pieces.eras import Era
+from catalog.pieces.identity import slug
+from catalog.recordings.models import Recording
+from inference.errors import UnusableInput
+from portal.recordings.forms import excerpt_from
+
+
+class AddressField(forms.URLField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            assume_scheme="https",
+            max_length=1000,
+            widget=forms.TextInput({"inputmode": "url"}),
+            **options,
+        )
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if value and not value.lower().startswith(("http://", "https://")):
+            raise forms.ValidationError("Give an address that begins with https:// or http://.")
+
+
+class LinkForm(forms.Form):
+    url = AddressField(
+        label="Address of the recording",
+        help_text="A sound file, a page of Wikimedia Commons or the Internet Archive, or YouTube.",
+    )
+    start = forms.CharField(
+        label="From", required=False, help_text="As 1:30, if it holds other music too."
+    )
+    end = forms.CharField(label="To", required=False)
+
+    def clean(self) -> None:
+        try:
+            self.excerpt = excerpt_from(self.cleaned_data)
+        except UnusableInput as error:
+            self.add_error("start", str(error))
+
+
+class OfferForm(forms.Form):
+    recording = forms.ModelChoiceField(Recording.objects.none(), label="Your recording")
+
+    def __init__(self, user: User, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.offerable = user.recording_set.filter(status=Recording.Status.DONE, piece=None)
+        self.fields["recording"].queryset = self.offerable  # type: ignore[attr-defined]
+
+
+class ProposalForm(LinkForm):
+    composer = forms.CharField(max_length=150)
+    title = forms.CharField(
+        max_length=250, help_text="With its key, number and movement, if it has them."
+    )
+    era = forms.ChoiceField(choices=[("", "Not sure"), *Era.choices], required=False)
+    field_order = ("composer", "title", "era")
+
+    def clean_composer(self) -> str:
+        if not PersonName.read(self.cleaned_data["composer"]).family:
+            raise forms.ValidationError("Give the composer’s name, or Anonymous.")
+        return self.cleaned_data["composer"]
+
+    def clean_title(self) -> str:
+        if not slug(self.cleaned_data["title"]):
+            raise forms.ValidationError("A title needs a letter or a number.")
+        return self.cleaned_data["title"]

@@ -1,0 +1,102 @@
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from catalog.accounts.models import User
+from catalog.links.linking import PerhapsKnown, clip_at, link_recording, pieces_in, propose_piece
+from catalog.links.models import Video
+from catalog.links.youtube import is_youtube
+from catalog.pieces.models import Piece
+from catalog.recordings.uploads import offer_recording, submit_link
+from inference.errors import UnusableInput
+from portal.accounts.signed_in import for_members
+from portal.links.forms import LinkForm, OfferForm, ProposalForm
+from portal.pieces.views import piece_or_404
+
+
+def link(request: HttpRequest) -> HttpResponse:
+    """What level is the piece at this address?"""
+    form = LinkForm(request.POST or request.GET or None)
+    if form.is_valid():
+        url = form.cleaned_data["url"]
+        try:
+            if is_youtube(url):
+                return _video(request, url)
+        except UnusableInput as error:
+            form.add_error("url", str(error))
+        else:
+            if not isinstance(request.user, User):
+                messages.info(
+                    request, "Sign in to have a link fetched. Uploading a file needs no account."
+                )
+                return redirect_to_login(reverse("link", query={"url": url}))
+            if request.method == "POST":
+                return redirect(submit_link(url, request.user, form.excerpt))
+    return render(request, "links/link.html", {"form": form})
+
+
+@for_members
+def add(request: HttpRequest, user: User, slug: str) -> HttpResponse:
+    piece, is_offer = piece_or_404(slug), "recording" in request.POST
+    form = LinkForm(request.POST if request.POST and not is_offer else None)
+    offer = OfferForm(user, request.POST if is_offer else None)
+    if offer.is_valid():
+        offer_recording(offer.cleaned_data["recording"], piece)
+        messages.info(
+            request, "Its level and notes now count for this piece. The sound stays private."
+        )
+        return redirect(piece)
+    if form.is_valid():
+        try:
+            return _link(request, user, piece, form)
+        except UnusableInput as error:
+            form.add_error("url", str(error))
+    return render(request, "links/add.html", {"piece": piece, "form": form, "offer": offer})
+
+
+@for_members
+def propose(request: HttpRequest, user: User) -> HttpResponse:
+    form, candidates = ProposalForm(request.POST or None, initial=request.GET.dict()), []
+    if form.is_valid():
+        composer, title, era = (form.cleaned_data[name] for name in ("composer", "title", "era"))
+        try:
+            with transaction.atomic():
+                chosen = request.POST.get("same", "")
+                known = piece_or_404(chosen) if chosen else None
+                piece = known or propose_piece(composer, title, era, user, "same" in request.POST)
+                return _link(request, user, piece, form)
+        except PerhapsKnown as doubt:
+            candidates = doubt.candidates
+        except UnusableInput as error:
+            form.add_error("url", str(error))
+    return render(request, "links/propose.html", {"form": form, "candidates": candidates})
+
+
+@require_POST
+@for_members
+def remove_video(request: HttpRequest, user: User, id: int) -> HttpResponse:
+    video = get_object_or_404(Video if user.is_staff else user.video_set.all(), pk=id)
+    video.delete()
+    messages.info(request, "The video is no longer linked.")
+    return redirect(video.piece)
+
+
+def _link(request: HttpRequest, user: User, piece: Piece, form: LinkForm) -> HttpResponse:
+    linked = link_recording(piece, form.cleaned_data["url"], user, form.excerpt)
+    if isinstance(linked, Video):
+        messages.info(
+            request, "The video is linked. YouTube’s are for listening, and are not graded."
+        )
+        return redirect(piece)
+    return redirect(linked)
+
+
+def _video(request: HttpRequest, url: str) -> HttpResponse:
+    pieces = pieces_in(clip := clip_at(url))
+    if len(pieces) == 1:
+        return redirect(pieces[0])
+    return render(request, "links/video.html", {"clip": clip, "pieces": pieces})

@@ -1,0 +1,158 @@
+"""Pages that list pieces: a search, a composer, a collection, a level, a comparison."""
+
+from collections import Counter
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, F, QuerySet
+from django.db.models.functions import Floor
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from catalog.analyses.skills import SKILLS
+from catalog.links.youtube import Clip
+from catalog.pieces.boards import PUBLIC_BOARDS
+from catalog.pieces.browsing import Browse, Order
+from catalog.pieces.conversion import read_in
+from catalog.pieces.export import piece_rows
+from catalog.pieces.facets import count_facets
+from catalog.pieces.models import Composer, Piece
+from catalog.pieces.queries import (
+    collection_of,
+    collections_of,
+    composers_with_pieces,
+    listed_pieces,
+)
+from catalog.sheets.reading import MAX_ROWS
+from inference.levels import LEVELS
+from portal.boards.choice import board_of
+from portal.downloads import sheet_response
+from portal.htmx import wants_partial
+from portal.pieces.filters import main_filters, more_filters
+from portal.pieces.forms import BrowseForm
+
+PAGE_SIZE, MOST_COMPARED, STEPS_IN_A_LEVEL = 25, 20, 9
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def browse(request: HttpRequest) -> HttpResponse:
+    form = BrowseForm(request.GET)
+    wanted, board = form.browse(), board_of(request)
+    if wanted and Clip.at(wanted.query):
+        video = reverse("link", query={"url": wanted.query})
+        return HttpResponseClientRedirect(video) if wants_partial(request) else redirect(video)
+    shown = wanted or Browse()
+    facets = count_facets(shown)
+    more = more_filters(shown, facets, board)
+    context = {
+        "form": form,
+        "browse": shown,
+        "page": wanted and _page(request, wanted.pieces, facets.total),
+        "main_filters": main_filters(shown, facets, board),
+        "more_filters": more,
+        "is_narrowed": any(select.is_set for select in more) or shown.exclude,
+        "excluded": {key: facets.composers.get(key, key) for key in shown.exclude},
+    }
+    template = "pieces/_found.html" if wants_partial(request) else "pieces/browse.html"
+    return render(request, template, context)
+
+
+@require_safe
+def export(request: HttpRequest, kind: str) -> HttpResponseBase:
+    wanted = BrowseForm(request.GET).browse()
+    if not wanted:
+        return redirect(f"{reverse('browse')}?{request.GET.urlencode()}")
+    pieces = _chosen(request) if "piece" in request.GET else wanted.pieces
+    if pieces.count() > MAX_ROWS:
+        too_long = f"A sheet holds at most {MAX_ROWS:,} pieces. Narrow the list first."
+        return HttpResponse(too_long, "text/plain", 400)
+    site = request.build_absolute_uri("/").rstrip("/")
+    return sheet_response(piece_rows(pieces.iterator(), site), "pieces", kind)
+
+
+@require_safe
+def composers(request: HttpRequest) -> HttpResponse:
+    listed = composers_with_pieces().order_by("sort_name")
+    return render(request, "pieces/composers.html", {"composers": listed})
+
+
+@require_safe
+def composer(request: HttpRequest, key: str) -> HttpResponse:
+    composer = get_object_or_404(Composer, key=key)
+    pieces = Browse(composer=key, sort=Order.EASIEST).pieces
+    levels = Counter(dict(pieces.order_by().values_list("level").annotate(Count("*"))))
+    context = {
+        "composer": composer,
+        "levels": levels,
+        "best_known": Browse(composer=key).pieces[:5] if levels.total() > PAGE_SIZE else [],
+        "collections": collections_of(composer),
+        "page": _page(request, pieces, levels.total()),
+    }
+    return render(request, "pieces/composer.html", context)
+
+
+@require_safe
+def collection(request: HttpRequest, key: str, slug: str) -> HttpResponse:
+    pieces = list(collection_of(get_object_or_404(Composer, key=key), slug))
+    if not pieces:
+        raise Http404
+    context = {"first": pieces[0], "in_order": pieces, "pieces": pieces}
+    if request.GET.get("sort") == Order.EASIEST:
+        graded = [piece for piece in pieces if piece.difficulty is not None]
+        context["pieces"] = sorted(graded, key=lambda piece: piece.difficulty or 0)
+    return render(request, "pieces/collection.html", context)
+
+
+@require_safe
+def level(request: HttpRequest, level: int) -> HttpResponse:
+    if level not in LEVELS:
+        raise Http404
+    pieces = Browse(level_min=level, level_max=level).pieces
+    step = Floor((F("difficulty") - level + 0.5) * STEPS_IN_A_LEVEL)
+    steps = Counter(dict(pieces.order_by().values_list(step).annotate(Count("*"))))
+    context = {
+        "level": level,
+        "levels": LEVELS,
+        "steps": [steps[step] for step in range(STEPS_IN_A_LEVEL)],
+        "readings": [(board, read_in(board, level)) for board in PUBLIC_BOARDS],
+        "page": _page(request, pieces, steps.total()),
+    }
+    return render(request, "pieces/level.html", context)
+
+
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    form = BrowseForm({"q": request.GET.get("q", "")})
+    wanted, pieces = form.browse(), list(_chosen(request))
+    others = (
+        wanted.pieces.exclude(pk__in=[each.pk for each in pieces])[:5]
+        if wanted and wanted.query
+        else []
+    )
+    boards = [board for board in PUBLIC_BOARDS if any(board.key in each.grades for each in pieces)]
+    context = {
+        "form": form,
+        "pieces": pieces[:MOST_COMPARED],
+        "most": MOST_COMPARED if len(pieces) > MOST_COMPARED else None,
+        "found": others,
+        "boards": boards,
+        "skills": SKILLS,
+    }
+    return render(request, "pieces/compare.html", context)
+
+
+def _chosen(request: HttpRequest) -> QuerySet[Piece]:
+    """By address, past or present, easiest first."""
+    slugs = [slug for slug in request.GET.getlist("piece") if "\0" not in slug]
+    moved = Piece.objects.filter(former_slugs__in=slugs).values_list("slug", flat=True)
+    return listed_pieces().filter(slug__in=[*slugs, *moved]).order_by("difficulty", "shelf_mark")
+
+
+def _page(request: HttpRequest, pieces: QuerySet[Piece], total: int) -> Page[Piece]:
+    paginator = Paginator(pieces, PAGE_SIZE)
+    paginator.count = total  # which the caller has counted already
+    return paginator.get_page(request.GET.get("page"))
