@@ -1,6 +1,6 @@
 """How well an import recognises the corpus's pieces in PSyllabus, with the manifest's keys hidden.
 
-python benchmarks/matching.py DATA [--show even|odd]
+python -m benchmarks.matching DATA [--show even|odd]
 """
 
 import zlib

@@ -1,6 +1,6 @@
 """How often a search finds the piece that was meant, in the catalogue of `GRADUS_HOME`.
 
-python benchmarks/search_quality.py [SEARCHES.tsv]
+python -m benchmarks.search_quality [SEARCHES.tsv]
 """
 
 import csv

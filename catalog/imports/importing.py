@@ -48,8 +48,10 @@ def batches_of(source: Source, report: Report, start: int = 0) -> Iterator[int]:
     if not start:
         report.outcomes[Outcome.REJECTED] += len(source.rejected)
         report.problems += source.rejected + source.warnings
-    is_part = {row.reference: Citation.read(row.cited).is_movement for row in source.rows}
-    rows = sorted(source.rows, key=lambda row: is_part[row.reference])  # a part needs its work's id
+    distinct = {row.reference: row for row in source.rows}.values()
+    report.outcomes[Outcome.UNCHANGED] += 0 if start else len(source.rows) - len(distinct)
+    is_part = {row.reference: Citation.read(row.cited).is_movement for row in distinct}
+    rows = sorted(distinct, key=lambda row: is_part[row.reference])  # a part needs its work's id
     with alone(LOCK):
         run = _Run(source.name, report)
         for first in range(start, len(rows), BATCH):
@@ -58,7 +60,7 @@ def batches_of(source: Source, report: Report, start: int = 0) -> Iterator[int]:
                     rows[first : first + BATCH], lambda row: is_part[row.reference]
                 ):
                     run.take(list(batch))
-            yield min(first + BATCH, len(rows))
+            yield first + BATCH if first + BATCH < len(rows) else len(source.rows)
 
 
 def import_source(source: Source) -> Report:

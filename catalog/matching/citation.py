@@ -32,18 +32,20 @@ _VOLUME = re.compile(
 )
 # As in "6 Variations" and "from 13 Preludes".
 _COUNT = re.compile(r"(?i)(?:^|(?<=from )|(?<=from the )|(?<=\())\s*\d+ (?=[a-zé]\w)")
+_POSTHUMOUS = re.compile(r"(?i)\bop(?:us)?\.? post\w*\b(?!\.? ?\d)|(?<!op )(?<!op\. )\bposth\w*")
+_NUMERAL = re.compile(r"(?<=\w )(X{0,2})(IX|IV|V?I{0,3})\b(?<=[IVX])(?!['’]| [a-z])")
 _NUMBERED = re.compile(r"(?i)\b(?:no|nr|number)\.? ?(\d{1,3})\b")
 _BARE_NUMBER = re.compile(r"(?<![a-zA-Z])\b(\d{1,3})(?:st|nd|rd|th)?\b")
 _CYCLES = {"sonata", "sonatina", "suite", "partita", "concerto", "overture", "symphony"}
 _MOVEMENT_NAMES = frozenset(
     "adagio air allegretto allegro allemande andante andantino bourree burlesque capriccio"
-    " courante echo fantasia finale fugue gavotte gigue largo larghetto lento loure march"
+    " courante double echo fantasia finale fugue gavotte gigue largo larghetto lento loure march"
     " minuet moderato passacaille passepied polonaise prelude presto rondo romance sarabande"
     " scherzo sinfonia toccata vivace".split()
 )
 _DANCES = _MOVEMENT_NAMES & FORM_OF_WORD.keys()
 _COMMONPLACE = frozenset(
-    "piano keyboard piece little petite major minor post posth only version solo complete two"
+    "piano keyboard piece little petite major minor only version solo complete two"
     " three four five six seven eight nine ten twelve".split()
 )
 
@@ -68,6 +70,7 @@ class Citation:
     @classmethod
     def read(cls, text: str) -> Self:
         text, arranger = split_arranger(text)
+        text = _POSTHUMOUS.sub(" ", text)
         is_selection = bool(_SEVERAL.search(text))
         tonality, text = Tonality.find(text)
         volume = _VOLUME.search(text)
@@ -78,15 +81,16 @@ class Citation:
         text = _COUNT.sub(" ", MOVEMENT.sub(" ", text))
         own, setting, *_ = *re.split(r"(?i)(?<=\w)\W+from\b", text, maxsplit=1), ""
         every, spelt = stems(text), [word for word in words(own) if word.isalpha()]
-        names = _MOVEMENT_NAMES & set(every) if _CYCLES & set(every) else frozenset()
+        unbracketed = set(stems(re.sub(r"“.*”|\((?:fuga|fantas)\w*\)", "", text, flags=re.I)))
+        names = _MOVEMENT_NAMES & unbracketed if _CYCLES & set(every) else frozenset()
         return cls(
             numbers=tuple(numbers),
-            loose=frozenset(map(int, _NUMBERED.findall(text) or _BARE_NUMBER.findall(text))),
+            loose=_loose_numbers(text, own, is_movement=bool(names)),
             volume=_count(volume),
             movement=_count(movement),
             movement_names=names,
             take=_take(every, names),
-            is_selection=is_selection or (len(names & _DANCES - {"rondo", "scherzo"}) > 1),
+            is_selection=is_selection or _names_several(names, text),
             is_member=bool(setting),
             is_set=not names and any(_is_plural(word) for word in spelt),
             arranger="".join(words(arranger)[-1:]),
@@ -129,6 +133,19 @@ def _sounds(text: str) -> frozenset[str]:
         for word in words(text)
         if word.isalpha() and word not in SMALL_WORDS and stem(word) not in _COMMONPLACE
     )
+
+
+def _names_several(names: frozenset[str], text: str) -> bool:
+    """ "Allemande, Gigue" are two movements, and "Rondo: Allegro" is one."""
+    return len(names & _DANCES - {"rondo", "scherzo"}) > 1 or (len(names) > 2 and " and " in text)
+
+
+def _loose_numbers(text: str, own: str, is_movement: bool) -> frozenset[int]:
+    numerals = [
+        10 * len(tens) + (_NUMERALS.index(units) + 1 if units else 0)
+        for tens, units in ([] if is_movement else _NUMERAL.findall(own))
+    ]
+    return frozenset(map(int, _NUMBERED.findall(text) or _BARE_NUMBER.findall(text) or numerals))
 
 
 def _take(title: list[str], names: frozenset[str]) -> str:

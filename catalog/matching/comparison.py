@@ -1,5 +1,6 @@
 """Whether two citations of one composer's music are of one piece."""
 
+from collections.abc import Set
 from enum import IntEnum
 
 from rapidfuzz.distance import OSA
@@ -38,28 +39,39 @@ def shared_words(one: frozenset[str], other: frozenset[str]) -> int:
 def _by_number(one: Citation, other: Citation, pairs: list[tuple[Number, Number]]) -> Likeness:
     if any(_run_together(a, b) or _run_together(b, a) for a, b in pairs):
         return Likeness.SAME if shared_words(one.title, other.title) else Likeness.PERHAPS
-    agreeing = [a for a, b in pairs if _same_work(a, b)]
+    agreeing = [a for a, b in pairs if _same_work(a, b, shared_words(one.title, other.title) > 0)]
     if not agreeing or _differ(one.item, other.item):
         return Likeness.DIFFERENT
+    at_best = Likeness.SAME if len(agreeing) >= len({a.scheme for a, _ in pairs}) else Likeness.PERHAPS
     if one.item or other.item:
-        return _by_item(*((one, other) if one.item else (other, one)))
+        return min(at_best, _by_item(*((one, other) if one.item else (other, one))))
     if _halves_differ(one, other) or one.is_set != other.is_set:
         return Likeness.DIFFERENT
-    if agreeing[0].scheme not in _OFTEN_SETS and not (one.is_set or "variation" in one.forms):
-        kinds = [each.title - each.distinctive for each in (one, other)]  # K. 6 has several pieces
-        is_another_kind = all(kinds) and not shared_words(one.title, other.title)
-        return Likeness.PERHAPS if is_another_kind and not one.is_movement else Likeness.SAME
-    if one.loose and other.loose and not one.loose & other.loose:
+    if agreeing[0].scheme in _OFTEN_SETS or one.is_set or "variation" in one.forms:
+        return min(at_best, _within_an_opus(one, other))
+    return min(at_best, _under_one_number(one, other))
+
+
+def _under_one_number(one: Citation, other: Citation) -> Likeness:
+    """Such a number names one work, as a rule. Yet K. 6 holds both a minuet and an allegro."""
+    if one.is_movement:
+        return Likeness.SAME
+    is_other_kind = all(each.title - each.distinctive for each in (one, other)) and not (
+        shared_words(one.title, other.title)
+    )
+    is_other_number = _numbers_differ(one.loose, other.loose)
+    return Likeness.PERHAPS if is_other_kind or is_other_number else Likeness.SAME
+
+
+def _within_an_opus(one: Citation, other: Citation) -> Likeness:
+    if _numbers_differ(one.loose, other.loose) or (one.is_set and one.loose != other.loose):
         return Likeness.DIFFERENT
     if one.is_movement and other.is_movement:
         return Likeness.SAME
-    if one.is_set and one.loose != other.loose:
-        return Likeness.DIFFERENT
+    is_member = one.is_member or other.is_member
     if one.loose & other.loose or shared_words(one.title, other.title):
-        return Likeness.SAME
-    if one.is_member or other.is_member or one.loose or other.loose:
-        return Likeness.DIFFERENT
-    return Likeness.PERHAPS
+        return Likeness.PERHAPS if is_member and one.loose != other.loose else Likeness.SAME
+    return Likeness.DIFFERENT if is_member or one.loose or other.loose else Likeness.PERHAPS
 
 
 def _by_item(numbered: Citation, other: Citation) -> Likeness:
@@ -67,16 +79,16 @@ def _by_item(numbered: Citation, other: Citation) -> Likeness:
     is_that_movement = numbered.item == other.movement and not numbered.is_movement
     if other.item or numbered.item in other.loose or is_that_movement:
         return Likeness.SAME
-    if other.loose - numbered.loose or (other.is_set and not other.distinctive):
+    if other.loose - numbered.loose or other.is_set:
         return Likeness.DIFFERENT
-    return _by_title(numbered, other)
+    return min(Likeness.PERHAPS, _by_title(numbered, other))
 
 
 def _by_title(one: Citation, other: Citation) -> Likeness:
     if {number.scheme for number in one.numbers + other.numbers} >= {"op", "woo"}:
         return Likeness.DIFFERENT
     numbers, others = ({*each.loose, each.item} - {None} for each in (one, other))
-    if (numbers and others and not numbers & others) or one.is_set != other.is_set:
+    if _numbers_differ(numbers, others) or one.is_set != other.is_set:
         return Likeness.DIFFERENT
     fewer, more = sorted((one, other), key=lambda each: len(each.title))
     if not fewer.title or shared_words(fewer.title, more.title) < len(fewer.title):
@@ -91,7 +103,7 @@ def _by_title(one: Citation, other: Citation) -> Likeness:
         return Likeness.SAME if is_whole_title or numbers & others else Likeness.PERHAPS
     if not is_whole_title:
         return Likeness.DIFFERENT
-    if one.loose & other.loose or (one == other and one.tonality):
+    if (one.loose & other.loose and one.volume == other.volume) or (one == other and one.tonality):
         return Likeness.SAME
     return (
         Likeness.PERHAPS
@@ -107,11 +119,7 @@ def _by_movement(one: Citation, other: Citation) -> Likeness:
         whole, part = (other, one) if one.is_movement else (one, other)
         # "Sarabande, Op. 40 No. 2" does not say that it is a suite's movement.
         is_named = part.movement_names and part.movement_names == whole.forms
-        is_numbered = (
-            whole.item
-            and not whole.forms & part.forms - part.movement_names
-            and (whole.item in (part.item, part.movement, *part.loose))
-        )
+        is_numbered = whole.item and not part.item and whole.item in (part.movement, *part.loose)
         is_titled = whole.is_member and whole.distinctive and whole.title <= part.title
         return Likeness.SAME if is_named or is_numbered or is_titled else Likeness.DIFFERENT
     if one.movement and other.movement:
@@ -147,10 +155,10 @@ def _halves_differ(one: Citation, other: Citation) -> bool:
     )
 
 
-def _same_work(one: Number, other: Number) -> bool:
-    """Op. 37a is also written Op. 37, but K. 15a is not K. 15b."""
+def _same_work(one: Number, other: Number, titles_agree: bool) -> bool:
+    """Op. 37a is also written 37 and 37b, but K. 15a is not K. 15b."""
     if one.scheme in ("op", "bwv") and (
-        one.work[-1].isdigit() or other.work[-1].isdigit() or one.item
+        one.work[-1].isdigit() or other.work[-1].isdigit() or (one.item and titles_agree)
     ):
         return one.work.rstrip("ab") == other.work.rstrip("ab")
     return one.work == other.work
@@ -164,6 +172,10 @@ def _run_together(one: Number, other: Number) -> bool:
         and one.work == f"{other.work}{other.item}"
         and one.scheme != "op"
     )
+
+
+def _numbers_differ(one: Set[int | None], other: Set[int | None]) -> bool:
+    return not (one <= other or other <= one)
 
 
 def _differ(one: int | None, other: int | None) -> bool:

@@ -90,17 +90,18 @@ class Register:
 
     def __init__(self) -> None:
         self._families: dict[str, list[tuple[PersonName, str]]] = defaultdict(list)
-        self._keys: set[str] = set()
+        self._usual_family: dict[str, str] = {}
         self.pieces: Counter[str] = Counter()
 
     def add(self, key: str, *names: PersonName) -> None:
-        self._keys.add(key)
+        """The usual name first."""
+        self._usual_family[key] = names[0].family
         for name in names:
             self._families[name.family].append((name, key))
 
     def new_key(self, name: PersonName) -> str:
         key = slug(str(name))[:190] or "composer"
-        while key in self._keys:
+        while key in self._usual_family:
             key += "-2"
         return key
 
@@ -110,6 +111,8 @@ class Register:
         if name.initials:
             fitting = [(known, key) for known, key in family if name.could_be(known)]
             family = [each for each in fitting if each[0].initials == name.initials] or fitting
+        # "Mendelssohn F." is Felix, though Fanny Hensel was born a Mendelssohn too.
+        family = [each for each in family if self._usual_family[each[1]] == name.family] or family
         keys = sorted({key for _, key in family}, key=lambda key: (-self.pieces[key], key))
         if len(keys) > 1 and self.pieces[keys[0]] > FAR_BETTER_KNOWN * self.pieces[keys[1]]:
             return keys[:1]

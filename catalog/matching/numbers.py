@@ -29,7 +29,8 @@ _LABELS = {
 }
 _OTHER_LABELS = {"opus": "op", "0p": "op", "kv": "k", "kp": "k", "anhang": "anh", "hoboken": "hob"}
 _ITEM = (
-    r"(?:\s*,?\s*(?:no|nr|n°|№|#|number)\.?\s*|\s*/\s*|,\(?)(?P<item>\d{1,3})\)?(?!\d|st|nd|rd|th)"
+    r"(?:\s*,?\s*(?:no|nr|n°|№|#|number)\.?\s*|\s*/\s*|,\(?|(?<=\d[a-z]))"
+    r"(?P<item>\d{1,3})\)?(?!\d|st|nd|rd|th)"
 )
 _NUMBER = re.compile(
     r"(?i)(?<![a-z'’])(?:"
@@ -39,7 +40,7 @@ _NUMBER = re.compile(
     r"|(?P<appendix>bwv\.?\s*anh(?:ang)?\.?\s*(?:i{2,3}\b)?)\s*(?P<appended>\d+[a-z]?\b)"
     rf"|(?P<label>{'|'.join(sorted([*_LABELS, *_OTHER_LABELS], key=len, reverse=True))})"
     r"\s?\.?\s*(?:post(?:h|humous)?\.?\s*)?"
-    r"(?P<number>\d+(?:(?P<letter>(?-i:[a-z]))(?P=letter)?(?![a-z]))?)(?!\d|st\b|nd\b|rd\b|th\b)"
+    r"(?P<number>\d+(?:(?P<letter>(?-i:[a-z]))(?P=letter)?(?![a-z]))?)(?!(?<=\d)\d|st\b|nd\b|rd\b|th\b)"
     rf")(?:{_ITEM})?"
 )
 _GROUPS = {"16": "XVI", "17": "XVII"}

@@ -19,9 +19,15 @@ class Reading:
     is_listed: bool = False  # or else it is converted, and only approximate
 
 
-def read_in(board: Board, level: int, grades: list[str] | None = None) -> Reading:
+def grades_on(board: Board, grades: list[str]) -> list[Grade]:
     """`grades` are a piece's own, as in `Piece.grades`."""
-    listed = [grade for grade in board.grades if f"{board.key}:{grade.code}" in (grades or ())]
+    if board.key not in grades:
+        return []
+    return [grade for grade in board.grades if f"{board.key}:{grade.code}" in grades]
+
+
+def read_in(board: Board, level: int, grades: list[str] | None = None) -> Reading:
+    listed = grades_on(board, grades or [])
     if found := listed or board.grades_at(level):
         return _span(found[0], found[-1], bool(listed))
     if level < board.grades[0].level:
@@ -41,7 +47,7 @@ def conversion_table(source: Board | None) -> list[tuple[str, int, list[Cell]]]:
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     listed = Piece.objects.filter(LISTED).exclude(grades=[])
     for level, grades, pieces in listed.values_list("published_level", "grades").annotate(
-        Count("*")
+        pieces=Count("*")
     ):
         codes = [grade.split(":") for grade in grades if ":" in grade]
         rows = [code for board, code in codes if board == source.key] if source else [str(level)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from catalog.pieces.boards import PUBLIC_BOARDS
+from catalog.pieces.conversion import grades_on
 from catalog.pieces.models import Piece
 from inference.excerpt import clock
 
@@ -16,13 +17,7 @@ HEADINGS: Cells = [
 def piece_rows(pieces: Iterable[Piece], site: str) -> Iterator[Cells]:
     yield HEADINGS
     for piece in pieces:
-        listed = set(piece.grades)
-        grades = [
-            "; ".join(each.name for each in board.grades if f"{board.key}:{each.code}" in listed)
-            if board.key in listed
-            else ""
-            for board in PUBLIC_BOARDS
-        ]
+        grades = ["; ".join(each.name for each in grades_on(board, piece.grades)) for board in PUBLIC_BOARDS]
         yield [
             *(piece.composer.name, piece.title, piece.catalogue, piece.collection, piece.era),
             *(piece.tonality, clock(piece.seconds) if piece.seconds else "", piece.level),

@@ -55,7 +55,7 @@ def composers_with_pieces() -> QuerySet[Composer]:
 def landmarks() -> list[tuple[Piece, int]]:
     """For each level, its best-known piece and how many pieces it has."""
     pieces = listed_pieces().filter(LISTED)
-    sizes = dict(pieces.values_list("level").annotate(Count("*")))
+    sizes = dict(pieces.values_list("level").annotate(pieces=Count("*")))
     surest = pieces.filter(level=F("published_level")).order_by("-prominence", "shelf_mark")
     return [
         (surest.filter(level=level).first() or pieces.filter(level=level)[0], sizes[level])

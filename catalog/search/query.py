@@ -47,6 +47,7 @@ class Query:
     @classmethod
     def read(cls, text: str) -> Self:
         query = cls()
+        text = re.sub(r"(?i)\bdr\b", "doctor", re.sub(r"(?i)(?<=\w) i\s*$", " 1", text))
         text = re.sub(r"(?i)\b(?:[a-z]\. ?){2,}", lambda run: re.sub(r"\W", "", run[0]) + " ", text)
         text = query._take_key(text)
         text = query._take_movement(text)

@@ -27,9 +27,11 @@ def starter_facts(drafts: dict[Identity, Draft], data: Path) -> Starter:
         details = entry.details
         if not details["era"] and (born := composers[entry.composer].get("born")):
             details["era"] = era_of_birth(born)
+        stated = details.get("tonality")
         if key in files and details["era"] != Era.TWENTIETH_CENTURY:
             details["tonality"] = checked_key(details["tonality"], read_midi(files[key].path))
-        _name_the_key(entry)
+        if stated and details["tonality"] == stated:  # a key that was only heard stays out
+            _name_the_key(entry)
     return Starter(list(composers.values()), list(enricher.entries.values()), {})
 
 

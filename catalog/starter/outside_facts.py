@@ -37,7 +37,8 @@ class Enricher:
             if entry:
                 entry.psyllabus_keys = sorted({*entry.psyllabus_keys, row.reference})
                 _attach(entry, row)
-        for source in read_grades(data / "grades"):
+        # Henle's keys are the surest, and the first key that is stated stands.
+        for source in sorted(read_grades(data / "grades"), key=lambda source: source.name):
             for row in source.rows:
                 if key := self.librarian.place(row.composer, row.cited).piece:
                     _attach(self.entries[key], row)

@@ -13,7 +13,7 @@ from catalog.pieces.boards import BOARDS, Board
 from catalog.pieces.browsing import Browse, Order
 from catalog.pieces.eras import Era
 from catalog.pieces.facets import MINUTES, SPANS, Facets
-from inference.levels import LEVELS
+from inference.levels import HIGHEST_LEVEL, LEVELS
 
 MOST_COMPOSERS = 60
 
@@ -55,9 +55,17 @@ def main_filters(browse: Browse, facets: Facets, board: Board | None) -> list[Se
             sort,
         ]
     levels = {level: str(level) for level in LEVELS}
+    low = browse.level_min or 0
+    high = HIGHEST_LEVEL if browse.level_max is None else browse.level_max
+
+    def up_to(other_end: float) -> Counter[int]:
+        counts = facets.counts["level"]
+        spans = {level: sorted((level, int(other_end))) for level in LEVELS}
+        return Counter({level: sum(counts[n] for n in range(a, b + 1)) for level, (a, b) in spans.items()})
+
     return [
-        Select("level_min", "From level", browse.level_min, levels, facets.counts["level"]),
-        Select("level_max", "To level", browse.level_max, levels, facets.counts["level"]),
+        Select("level_min", "From level", browse.level_min, levels, up_to(high)),
+        Select("level_max", "To level", browse.level_max, levels, up_to(low)),
         sort,
     ]
 

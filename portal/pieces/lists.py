@@ -84,7 +84,7 @@ def composers(request: HttpRequest) -> HttpResponse:
 def composer(request: HttpRequest, key: str) -> HttpResponse:
     composer = get_object_or_404(Composer, key=key)
     pieces = Browse(composer=key, sort=Order.EASIEST).pieces
-    levels = Counter(dict(pieces.order_by().values_list("level").annotate(Count("*"))))
+    levels = Counter(dict(pieces.order_by().values_list("level").annotate(pieces=Count("*"))))
     context = {
         "composer": composer,
         "levels": levels,
@@ -113,7 +113,7 @@ def level(request: HttpRequest, level: int) -> HttpResponse:
         raise Http404
     pieces = Browse(level_min=level, level_max=level).pieces
     step = Floor((F("difficulty") - level + 0.5) * STEPS_IN_A_LEVEL)
-    steps = Counter(dict(pieces.order_by().values_list(step).annotate(Count("*"))))
+    steps = Counter(dict(pieces.order_by().values_list(step).annotate(pieces=Count("*"))))
     context = {
         "level": level,
         "levels": LEVELS,

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from catalog.analyses.models import Analysis
 from catalog.links.models import Health
 from catalog.pieces.boards import BOARDS
+from catalog.pieces.conversion import grades_on
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import landmarks, parts_of, piece_at
 from catalog.recommendations.after import next_after_piece
@@ -46,7 +47,8 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
         "piece": piece,
         "other_names": [name for name in piece.nicknames if name not in piece.title],
         "parts": parts_of(piece),
-        "listings": _listings(piece),
+        "listings": [(board, named) for board in BOARDS.values() if (named := grades_on(board, piece.grades))],
+        "sources": _by_source(piece),
         "videos": piece.videos.exclude(health=Health.GONE),
         "recordings": recordings,
         "heard": heard
@@ -65,21 +67,8 @@ def notes(request: HttpRequest, slug: str) -> JsonResponse:
     return notes_response(Analysis.objects.filter(piece=piece_or_404(slug)).first())
 
 
-def _listings(piece: Piece) -> list[dict[str, str]]:
-    """A row for each board, however many sources name it."""
-    by_board = defaultdict(list)
+def _by_source(piece: Piece) -> dict[str, str]:
+    boards = defaultdict(set)
     for listing in piece.listings.all():
-        by_board[listing.board].append(listing)
-    return [
-        {
-            "board": board.name,
-            "grades": ", ".join(
-                grade.name
-                for grade in board.grades
-                if any(each.rung == grade for each in by_board[key])
-            ),
-            "sources": "; ".join(sorted({each.source for each in by_board[key]})),
-        }
-        for key, board in BOARDS.items()
-        if key in by_board
-    ]
+        boards[listing.source].add(BOARDS[listing.board].name)
+    return {source: ", ".join(sorted(names)) for source, names in boards.items()}

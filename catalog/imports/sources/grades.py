@@ -70,6 +70,7 @@ def _piano_street(place: str, entry: dict[str, Any]) -> Row:
     collection, title = _set_and_title(entry["work"].strip())
     if entry["type"] == "Transcription" and " " not in title:
         title = page.replace("-", " ").title()
+    title = re.sub(r"(K\. \d+) ([a-z]{1,2})\b", r"\1\2", title)
     if found := re.search(r"hob-(\d+)-(\d+)", page):
         title = re.sub(r"(L\. \d+ )?Hob\. ?\w+$", f"Hob. {found[1]}:{found[2]}", title)
     found = re.search(r"\b(op|k|bwv)-(\d+)(?:(?:-no)?-(\d+))?", "/".join([*folders, page]))

@@ -1,0 +1,85 @@
+"""A catalogue of any size, made of copies of the starter catalogue.
+
+Copies keep their words, so every search has as many more matches as there are more pieces.
+They get composers of their own, and vectors that are shaken away from the original's.
+"""
+
+import random
+import string
+
+import numpy as np
+from django.db import connection
+
+from catalog.analyses.models import Analysis
+from catalog.pieces.models import Composer, Piece, SearchWord
+from catalog.pieces.spelling import sound
+from catalog.starter.load import load_starter
+
+MOST_SETS_OF_COMPOSERS = 10
+NOISE = 0.03  # for each of a unit vector's 256 numbers: a cosine distance of about 0.1
+
+
+def grow_to(size: int) -> None:
+    originals = load_starter()
+    if Piece.objects.count() >= size:
+        return
+    first, copies = Piece.objects.count() // originals, -(-size // originals)
+    (index,) = Analysis._meta.indexes
+    with connection.schema_editor() as editor:  # building it afterwards is far quicker
+        editor.execute("SET maintenance_work_mem = '2GB'")
+        editor.remove_index(Analysis, index)
+        for copy in range(first, copies):
+            _copy_pieces(copy, originals)
+            _copy_analyses(copy, originals)
+        editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        editor.add_index(Analysis, index)
+    rng = random.Random(0)
+    words = {"".join(rng.choices(string.ascii_lowercase, k=8)) for _ in range(size // 6)}
+    SearchWord.objects.bulk_create([SearchWord(word, sound(word)) for word in words], ignore_conflicts=True)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+
+
+def _columns(model: type[Piece | Analysis | Composer], **replaced: str) -> tuple[str, str]:
+    names = [field.column for field in model._meta.concrete_fields if not field.primary_key]
+    values = [replaced.get(name, f'original."{name}"') for name in names]
+    return ", ".join(f'"{name}"' for name in names), ", ".join(values)
+
+
+def _copy_pieces(copy: int, originals: int) -> None:
+    suffix = f"'--{copy % MOST_SETS_OF_COMPOSERS}'"
+    with connection.cursor() as cursor:
+        names, values = _columns(Composer, key=f"original.key || {suffix}")
+        cursor.execute(
+            f"INSERT INTO catalog_composer ({names}) SELECT {values} FROM catalog_composer original "
+            "WHERE strpos(key, '--') = 0 ON CONFLICT DO NOTHING"
+        )
+        names, values = _columns(
+            Piece,
+            **{name: f"original.{name} || '--{copy}'" for name in ("key", "slug", "shelf_mark")},
+            composer_id="twin.id",
+            parent_id="NULL",
+        )
+        cursor.execute(
+            f"INSERT INTO catalog_piece ({names}) SELECT {values} "
+            f"FROM (SELECT * FROM catalog_piece ORDER BY id LIMIT {originals}) original "
+            "JOIN catalog_composer composer ON composer.id = original.composer_id "
+            f"JOIN catalog_composer twin ON twin.key = composer.key || {suffix}"
+        )
+
+
+def _copy_analyses(copy: int, originals: int) -> None:
+    last = Piece.objects.order_by("pk")[originals - 1].pk
+    ids, vectors = zip(*Analysis.objects.filter(piece__lte=last).values_list("pk", "vector"), strict=True)
+    shaken = np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)
+    shaken += np.random.default_rng(copy).normal(0, NOISE, shaken.shape)
+    names, values = _columns(Analysis, piece_id="twin.id", vector="new.vector::vector")
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO catalog_analysis ({names}) SELECT {values} "
+            "FROM unnest(%s::bigint[], %s::text[]) AS new (id, vector) "
+            "JOIN catalog_analysis original USING (id) "
+            "JOIN catalog_piece piece ON piece.id = original.piece_id "
+            f"JOIN catalog_piece twin ON twin.key = piece.key || '--{copy}'",
+            [list(ids), [str(vector.tolist()) for vector in shaken.round(4)]],
+        )
