@@ -42,11 +42,15 @@ def main(size: int) -> None:
 
         grow_to(size)
         rng, client = random.Random(0), Client(SERVER_NAME="localhost")
-        ids = rng.sample(list(Piece.objects.filter(LISTED).order_by("pk").values_list("pk", flat=True)), REQUESTS)
+        ids = rng.sample(
+            list(Piece.objects.filter(LISTED).order_by("pk").values_list("pk", flat=True)), REQUESTS
+        )
         click.echo(f"{Piece.objects.count():,} pieces")
         for name, urls in {
             "search": [f"/api/pieces?{urlencode({'q': typed})}" for typed in _searches(rng)],
-            "search, as a page with its counts": [f"/pieces/?{urlencode({'q': typed})}" for typed in _searches(rng)],
+            "search, as a page with its counts": [
+                f"/pieces/?{urlencode({'q': typed})}" for typed in _searches(rng)
+            ],
             "a filtered page with its counts": [_filtered(rng) for _ in range(REQUESTS)],
             "next pieces": [f"/api/pieces/{id}/next" for id in ids],
         }.items():
@@ -57,7 +61,9 @@ def main(size: int) -> None:
                 times.append(1000 * (time.perf_counter() - start))
             median, high = np.percentile(times[10:], [50, 95])
             slowest = urls[int(np.argmax(times[10:]))]
-            click.echo(f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms; slowest {slowest}")
+            click.echo(
+                f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms; slowest {slowest}"
+            )
         _recall(ids[:50], rng)
 
 
@@ -69,7 +75,9 @@ def _searches(rng: random.Random) -> list[str]:
 
 
 def _filtered(rng: random.Random) -> str:
-    chosen = {name: rng.choice(FILTERS[name]) for name in rng.sample(list(FILTERS), rng.randint(0, 3))}
+    chosen = {
+        name: rng.choice(FILTERS[name]) for name in rng.sample(list(FILTERS), rng.randint(0, 3))
+    }
     if not chosen or rng.random() < 0.7:
         low = rng.randint(0, 9)
         chosen |= {"level_min": low, "level_max": min(10, low + rng.randint(0, 2))}
@@ -96,7 +104,9 @@ def _recall(ids: list[int], rng: random.Random) -> None:
         if truth := set(exact.values_list("piece", flat=True)):
             recalls.append(len(truth & found.keys()) / len(truth))
             short += len(found) < len(truth)
-    click.echo(f"filtered vector search: recall {np.mean(recalls):.3f}; {short} of {len(recalls)} pages short")
+    click.echo(
+        f"filtered vectors: recall {np.mean(recalls):.3f}; {short} of {len(recalls)} pages short"
+    )
 
 
 if __name__ == "__main__":

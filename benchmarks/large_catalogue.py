@@ -1,7 +1,7 @@
 """A catalogue of any size, made of copies of the starter catalogue.
 
 Copies keep their words, so every search has as many more matches as there are more pieces.
-They get composers of their own, and vectors that are shaken away from the original's.
+They get composers of their own, and vectors that lie between the original's and a neighbour's.
 """
 
 import random
@@ -16,7 +16,7 @@ from catalog.pieces.spelling import sound
 from catalog.starter.load import load_starter
 
 MOST_SETS_OF_COMPOSERS = 10
-NOISE = 0.03  # for each of a unit vector's 256 numbers: a cosine distance of about 0.1
+NEIGHBOURS, NOISE = 50, 0.005
 
 
 def grow_to(size: int) -> None:
@@ -35,13 +35,15 @@ def grow_to(size: int) -> None:
         editor.add_index(Analysis, index)
     rng = random.Random(0)
     words = {"".join(rng.choices(string.ascii_lowercase, k=8)) for _ in range(size // 6)}
-    SearchWord.objects.bulk_create([SearchWord(word, sound(word)) for word in words], ignore_conflicts=True)
+    SearchWord.objects.bulk_create(
+        [SearchWord(word, sound(word)) for word in words], ignore_conflicts=True
+    )
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 
 
 def _columns(model: type[Piece | Analysis | Composer], **replaced: str) -> tuple[str, str]:
-    names = [field.column for field in model._meta.concrete_fields if not field.primary_key]
+    names = [str(field.column) for field in model._meta.concrete_fields if not field.primary_key]
     values = [replaced.get(name, f'original."{name}"') for name in names]
     return ", ".join(f'"{name}"' for name in names), ", ".join(values)
 
@@ -51,8 +53,8 @@ def _copy_pieces(copy: int, originals: int) -> None:
     with connection.cursor() as cursor:
         names, values = _columns(Composer, key=f"original.key || {suffix}")
         cursor.execute(
-            f"INSERT INTO catalog_composer ({names}) SELECT {values} FROM catalog_composer original "
-            "WHERE strpos(key, '--') = 0 ON CONFLICT DO NOTHING"
+            f"INSERT INTO catalog_composer ({names}) SELECT {values} "
+            "FROM catalog_composer original WHERE strpos(key, '--') = 0 ON CONFLICT DO NOTHING"
         )
         names, values = _columns(
             Piece,
@@ -70,9 +72,14 @@ def _copy_pieces(copy: int, originals: int) -> None:
 
 def _copy_analyses(copy: int, originals: int) -> None:
     last = Piece.objects.order_by("pk")[originals - 1].pk
-    ids, vectors = zip(*Analysis.objects.filter(piece__lte=last).values_list("pk", "vector"), strict=True)
+    ids, vectors = zip(
+        *Analysis.objects.filter(piece__lte=last).values_list("pk", "vector"), strict=True
+    )
     shaken = np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)
-    shaken += np.random.default_rng(copy).normal(0, NOISE, shaken.shape)
+    rng = np.random.default_rng(copy)
+    near = np.argpartition(-shaken @ shaken.T, NEIGHBOURS)[:, :NEIGHBOURS]
+    others = shaken[near[np.arange(len(near)), rng.integers(NEIGHBOURS, size=len(near))]]
+    shaken += rng.uniform(0, 1, (len(near), 1)) * others + rng.normal(0, NOISE, shaken.shape)
     names, values = _columns(Analysis, piece_id="twin.id", vector="new.vector::vector")
     with connection.cursor() as cursor:
         cursor.execute(

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.fake_site import FakeSite
 from tests.installation import Installation
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -35,3 +36,38 @@ def site():
     with Installation("site") as installation:
         installation.start()
         yield installation
+
+
+@pytest.fixture(scope="module")
+def starter(django_db_setup, django_db_blocker):
+    """The shipped catalogue, loaded once for a module. Each test's own changes are undone."""
+    from django.db import connection, transaction
+
+    from catalog.starter.load import load_starter
+
+    with django_db_blocker.unblock(), transaction.atomic():
+        load_starter()
+        connection.cursor().execute(
+            "ANALYZE; SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED"
+        )
+        yield
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def web(settings):
+    """A site of the test's own, which stands in for every outside one."""
+    with FakeSite() as site:
+        settings.GRADUS_TRUSTED_ORIGINS = [site.url]
+        settings.ZENODO_URL = settings.COMMONS_URL = site.url
+        settings.ARCHIVE_URL = settings.YOUTUBE_URL = site.url
+        yield site
+
+
+@pytest.fixture
+def member(client, db):
+    """`client` is signed in as this user."""
+    from tests.factories import make_user
+
+    client.force_login(user := make_user())
+    return user

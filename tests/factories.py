@@ -2,12 +2,12 @@ from dataclasses import asdict
 from uuid import uuid4
 
 import numpy as np
-from catalog.pieces.levels import settle_levels
 from django.core.files.base import ContentFile
 
-from catalog.models import Analysis, Composer, Edit, Piece
+from catalog.models import Analysis, Composer, Edit, Piece, User
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.identity import slug
+from catalog.pieces.settling import settle
 from catalog.recordings.uploads import submit_recording
 from inference.explanation.findings import Explanation, Passage
 from tests.music import SAMPLE
@@ -37,9 +37,13 @@ FINDINGS = Explanation(
 )
 
 
-def make_composer(name):
+def make_user(name="ada", **fields):
+    return User.objects.create_user(name, f"{name}@example.org", **fields)
+
+
+def make_composer(name, **facts):
     given, _, surname = name.rpartition(" ")
-    facts = {"name": name, "sort_name": f"{surname}, {given}"}
+    facts |= {"name": name, "sort_name": f"{surname}, {given}"}
     return Composer.objects.get_or_create(key=slug(name), defaults=facts)[0]
 
 
@@ -51,6 +55,7 @@ def make_piece(
     estimate=5.0,
     encoder="e",
     measures=None,
+    listings=(),
     **fields,
 ):
     """With `angle`, it is analysed: its vector lies that many degrees round a circle."""
@@ -63,7 +68,9 @@ def make_piece(
     add_pieces([piece], Edit.Source.STARTER)
     if angle is not None:
         make_analysis(piece=piece, angle=angle, level=estimate, encoder=encoder, measures=measures)
-        settle_levels(Piece.objects.filter(pk=piece.pk))
+    for board, grade in listings:
+        piece.listings.create(board=board, grade=grade, source="The board")
+    settle([piece.pk])
     return Piece.objects.get(pk=piece.pk)
 
 

@@ -42,7 +42,9 @@ def _by_number(one: Citation, other: Citation, pairs: list[tuple[Number, Number]
     agreeing = [a for a, b in pairs if _same_work(a, b, shared_words(one.title, other.title) > 0)]
     if not agreeing or _differ(one.item, other.item):
         return Likeness.DIFFERENT
-    at_best = Likeness.SAME if len(agreeing) >= len({a.scheme for a, _ in pairs}) else Likeness.PERHAPS
+    at_best = (
+        Likeness.SAME if len(agreeing) >= len({a.scheme for a, _ in pairs}) else Likeness.PERHAPS
+    )
     if one.item or other.item:
         return min(at_best, _by_item(*((one, other) if one.item else (other, one))))
     if _halves_differ(one, other) or one.is_set != other.is_set:

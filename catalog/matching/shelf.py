@@ -64,7 +64,13 @@ def citations(details: Mapping[str, Any]) -> list[Citation]:
         return [Citation.read(f"{part} from {work}, {numbers}")]
     tonality = whole.tonality or Tonality.find(details.get("tonality", ""))[0]
     others = [Citation.read(f"{name}, {numbers}{setting}") for name in details.get("nicknames", ())]
-    if whole.item and (in_set := Citation.read(f"{details.get('collection')} No. {whole.item}, {numbers}")).distinctive and setting:
+    if (
+        whole.item
+        and (
+            in_set := Citation.read(f"{details.get('collection')} No. {whole.item}, {numbers}")
+        ).distinctive
+        and setting
+    ):
         others.append(replace(in_set, is_set=False))  # as in "Transcendental Étude No. 1"
     return [replace(each, tonality=tonality, is_member=False) for each in (whole, *others)]
 

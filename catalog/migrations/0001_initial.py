@@ -870,14 +870,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="piece",
-            index=models.Index(fields=["-prominence", "shelf_mark"], name="piece_best_known"),
-        ),
-        migrations.AddIndex(
-            model_name="piece",
-            index=models.Index(fields=["difficulty", "shelf_mark"], name="piece_difficulty"),
-        ),
-        migrations.AddIndex(
-            model_name="piece",
             index=models.Index(fields=["shelf_mark"], name="piece_shelf_mark"),
         ),
         migrations.AddIndex(
@@ -886,16 +878,39 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_proposal", False), ("level__isnull", False)),
                 fields=["level", "era"],
                 include=(
+                    "id",
+                    "prominence",
+                    "difficulty",
                     "composer",
+                    "seconds",
+                    "span",
                     "level_source",
                     "tonality",
                     "form",
-                    "seconds",
-                    "span",
                     "skills",
                     "grades",
                 ),
-                name="piece_facets",
+                name="piece_by_level",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="piece",
+            index=models.Index(
+                condition=models.Q(("is_proposal", False), ("level__isnull", False)),
+                fields=["-prominence", "id"],
+                include=(
+                    "level",
+                    "era",
+                    "composer",
+                    "seconds",
+                    "span",
+                    "level_source",
+                    "tonality",
+                    "form",
+                    "skills",
+                    "grades",
+                ),
+                name="piece_best_known",
             ),
         ),
         migrations.AddConstraint(

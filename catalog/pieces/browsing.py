@@ -24,7 +24,7 @@ _ORDERING: dict[str, tuple[str, ...]] = {
     Order.BEST: ("-prominence",),
     Order.EASIEST: ("difficulty",),
     Order.HARDEST: ("-difficulty",),
-    Order.COMPOSER: (),
+    Order.COMPOSER: ("shelf_mark",),
     Order.SHORTEST: ("seconds",),
 }
 
@@ -81,10 +81,9 @@ class Browse:
     @property
     def pieces(self) -> QuerySet[Piece]:
         pieces = listed_pieces().filter(LISTED, *self.conditions.values())
-        ordering = [*_ORDERING[self.sort], "shelf_mark", "pk"]
         if self.search and self.sort == Order.BEST:
             return self.search.ranked(pieces)
-        return pieces.order_by(*ordering)
+        return pieces.order_by(*_ORDERING[self.sort], "pk")
 
     def _level_range(self) -> Q:
         low, high = self.level_min, self.level_max

@@ -17,7 +17,10 @@ HEADINGS: Cells = [
 def piece_rows(pieces: Iterable[Piece], site: str) -> Iterator[Cells]:
     yield HEADINGS
     for piece in pieces:
-        grades = ["; ".join(each.name for each in grades_on(board, piece.grades)) for board in PUBLIC_BOARDS]
+        grades = [
+            "; ".join(each.name for each in grades_on(board, piece.grades))
+            for board in PUBLIC_BOARDS
+        ]
         yield [
             *(piece.composer.name, piece.title, piece.catalogue, piece.collection, piece.era),
             *(piece.tonality, clock(piece.seconds) if piece.seconds else "", piece.level),

@@ -1,10 +1,12 @@
 """How many pieces each choice of a filter would leave."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.cache import cache
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q
@@ -12,6 +14,8 @@ from django.db.models import Q
 from catalog.pieces.browsing import Browse
 from catalog.pieces.models import LISTED, Composer, LevelSource, Piece
 
+# Counts of so many pieces are slow, much asked for, and none the worse for being a minute old.
+WORTH_REMEMBERING, REMEMBERED_SECONDS = 40_000, 60
 MINUTES = (1, 2, 3, 5, 10)
 SPANS = {7: "A fifth", 9: "A sixth", 11: "A seventh", 12: "An octave", 14: "A ninth"}
 
@@ -106,14 +110,16 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
     groups: list[tuple[str, ...]] = [group for group in _TOGETHER if wanted >= set(group)]
     groups += [(column,) for column in columns if not any(column in group for group in groups)]
     sets = ", ".join(f"({', '.join(group)})" for group in groups)
+    sql = f"SELECT count(*), {', '.join(columns)} FROM ({pieces}) AS t GROUP BY GROUPING SETS ({sets})"
+    name = "facets-" + hashlib.sha256(repr((sql, parameters)).encode()).hexdigest()
+    if remembered := cache.get(name):
+        return remembered
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT count(*), {', '.join(columns)} FROM ({pieces}) AS pieces "
-            f"GROUP BY GROUPING SETS ({sets})",
-            parameters,
-        )
+        cursor.execute(sql, parameters)
         for count, *values in cursor.fetchall():
             for column, value in zip(columns, values, strict=True):
                 if value is not None:
                     tally[column][tuple(value) if isinstance(value, list) else value] += count
+    if max(tally[column].total() for column in columns) > WORTH_REMEMBERING:
+        cache.set(name, tally, REMEMBERED_SECONDS)
     return tally

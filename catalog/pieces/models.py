@@ -13,6 +13,7 @@ from inference.levels import HIGHEST_LEVEL
 ON_THE_SCALE = [MaxValueValidator(HIGHEST_LEVEL)]
 # A work with no level of its own is reached through its movements.
 LISTED = models.Q(level__isnull=False, is_proposal=False)
+_FACETS = ("composer", "seconds", "span", "level_source", "tonality", "form", "skills", "grades")
 
 
 class LevelSource(models.TextChoices):
@@ -130,17 +131,18 @@ class Piece(models.Model):
         indexes = (
             GinIndex(name="piece_search_terms", fields=["search_terms"], fastupdate=False),
             GinIndex(name="piece_grades", fields=["grades"], fastupdate=False),
-            models.Index(name="piece_best_known", fields=["-prominence", "shelf_mark"]),
-            models.Index(name="piece_difficulty", fields=["difficulty", "shelf_mark"]),
             models.Index(name="piece_shelf_mark", fields=["shelf_mark"]),
-            # Holds all that facets filter and count by, so that they never read the table.
+            # These hold all that a list is filtered, counted and ordered by, so it needs no row.
             models.Index(
-                name="piece_facets",
+                name="piece_by_level",
                 fields=["level", "era"],
-                include=(
-                    *("composer", "level_source", "tonality", "form", "seconds"),
-                    *("span", "skills", "grades"),
-                ),
+                include=("id", "prominence", "difficulty", *_FACETS),
+                condition=LISTED,
+            ),
+            models.Index(
+                name="piece_best_known",
+                fields=["-prominence", "id"],
+                include=("level", "era", *_FACETS),
                 condition=LISTED,
             ),
         )

@@ -11,6 +11,13 @@ def listed_pieces() -> QuerySet[Piece]:
     return Piece.objects.select_related("composer").defer("search_words", "search_terms")
 
 
+def slice_of(pieces: QuerySet[Piece], start: int, stop: int) -> list[Piece]:
+    """Ids first, which an index can give alone, and then only those rows."""
+    ids = list(pieces.values_list("pk", flat=True)[start:stop])
+    found = listed_pieces().in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
 def piece_at(slug: str) -> Piece | None:
     """The piece that has this address, or once had it."""
     pieces = listed_pieces()
@@ -56,7 +63,7 @@ def landmarks() -> list[tuple[Piece, int]]:
     """For each level, its best-known piece and how many pieces it has."""
     pieces = listed_pieces().filter(LISTED)
     sizes = dict(pieces.values_list("level").annotate(pieces=Count("*")))
-    surest = pieces.filter(level=F("published_level")).order_by("-prominence", "shelf_mark")
+    surest = pieces.filter(level=F("published_level")).order_by("-prominence", "pk")
     return [
         (surest.filter(level=level).first() or pieces.filter(level=level)[0], sizes[level])
         for level in LEVELS

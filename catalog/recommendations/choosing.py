@@ -11,7 +11,7 @@ from django.db.models import Q
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS
 from catalog.pieces.models import LISTED, LevelSource, Piece
-from catalog.pieces.queries import listed_pieces
+from catalog.pieces.queries import listed_pieces, slice_of
 from catalog.recommendations.nearest import nearest
 from inference.notes import Array
 
@@ -102,12 +102,12 @@ def _likenesses(wish: Wish, each: int) -> dict[Piece, tuple[float, Anchor | None
                 if likeness > by_vector.get(piece_id, (0,))[0]:
                     by_vector[piece_id] = likeness, anchor
     known = [anchor.piece for anchor in wish.anchors if anchor.piece]
-    best_known = listed_pieces().filter(LISTED, wish.wanted).order_by("-prominence", "shelf_mark")
+    best_known = listed_pieces().filter(LISTED, wish.wanted).order_by("-prominence", "pk")
     eras = Q(era__in={piece.era for piece in known})
     candidates = {
         *listed_pieces().filter(pk__in=by_vector),
-        *(best_known.filter(~eras if wish.different else eras)[:each] if known else ()),
-        *best_known[:each],
+        *(slice_of(best_known.filter(~eras if wish.different else eras), 0, each) if known else ()),
+        *slice_of(best_known, 0, each),
     }
     return {
         piece: by_vector.get(piece.pk) or _by_facts(piece, wish.anchors) for piece in candidates

@@ -10,7 +10,7 @@ from catalog.pieces.models import LISTED, Piece
 from catalog.pieces.queries import families_of, listed_pieces
 
 SAME_PIECE, CLEAR_MARGIN = 0.08, 0.05  # cosine distances
-BREADTH = 200  # how many neighbours the index keeps in view; recall and time grow with it
+BREADTH = 600  # how many neighbours the index keeps in view; recall and time grow with it
 
 
 def nearest(vector: ArrayLike, encoder: str, wanted: Q, limit: int) -> dict[int, float]:

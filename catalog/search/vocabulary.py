@@ -17,7 +17,7 @@ MOST_ENDINGS, NEAREST = 40, 40
 def as_typed(need: Need, may_be_begun: bool) -> Need:
     """The word itself, its other transliterations, and what it begins."""
     word = need.typed
-    wanted = Q(sound=sound(word)) if len(word) > 2 else Q(word=word)
+    wanted = Q(sound=sound(word)) if len(sound(word)) > 2 else Q(word=word)
     wanted |= Q(word__startswith=word) if may_be_begun else Q()
     found = SearchWord.objects.filter(wanted).order_by(Length("word"), "word")[:MOST_ENDINGS]
     return _with(need, [each.word for each in found])
@@ -26,7 +26,7 @@ def as_typed(need: Need, may_be_begun: bool) -> Need:
 def misspelt(need: Need, slips: int = 0) -> Need:
     """Also the words within a slip or two of it, the nearest first. `slips` allows more."""
     word, heard = need.typed, sound(need.typed)
-    if len(word) < 4:
+    if len(word) < 4 or len(heard) < 3:
         return as_typed(need, may_be_begun=len(word) > 2)
     allowed = slips + (1 if len(word) < 6 else 2 if len(word) < 11 else 3)
     distances = {

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from catalog.pieces.browsing import Browse
 from catalog.pieces.eras import Era
 from catalog.pieces.models import LevelSource, Piece
-from catalog.pieces.queries import listed_pieces
+from catalog.pieces.queries import listed_pieces, slice_of
 from catalog.recommendations.after import HOW_MANY, next_after_piece
 from catalog.search.query import MAX_QUERY_LENGTH
 from inference.levels import HIGHEST_LEVEL
@@ -72,7 +72,7 @@ class Suggested(Schema):
 @router.get("", response=Found, summary="Search and filter pieces, best match first")
 def search(request: HttpRequest, search: Query[Search]) -> dict[str, Any]:
     pieces = Browse(search.q, search.level_min, search.level_max, era=search.era or "").pieces
-    page = pieces[search.offset : search.offset + search.limit]
+    page = slice_of(pieces, search.offset, search.offset + search.limit)
     return {"items": [_described(piece) for piece in page], "count": pieces.count()}
 
 

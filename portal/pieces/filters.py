@@ -61,7 +61,9 @@ def main_filters(browse: Browse, facets: Facets, board: Board | None) -> list[Se
     def up_to(other_end: float) -> Counter[int]:
         counts = facets.counts["level"]
         spans = {level: sorted((level, int(other_end))) for level in LEVELS}
-        return Counter({level: sum(counts[n] for n in range(a, b + 1)) for level, (a, b) in spans.items()})
+        return Counter(
+            {level: sum(counts[n] for n in range(a, b + 1)) for level, (a, b) in spans.items()}
+        )
 
     return [
         Select("level_min", "From level", browse.level_min, levels, up_to(high)),

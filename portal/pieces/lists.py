@@ -1,6 +1,7 @@
 """Pages that list pieces: a search, a composer, a collection, a level, a comparison."""
 
 from collections import Counter
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, F, QuerySet
@@ -25,6 +26,7 @@ from catalog.pieces.queries import (
     collections_of,
     composers_with_pieces,
     listed_pieces,
+    slice_of,
 )
 from catalog.sheets.reading import MAX_ROWS
 from inference.levels import LEVELS
@@ -153,6 +155,7 @@ def _chosen(request: HttpRequest) -> QuerySet[Piece]:
 
 
 def _page(request: HttpRequest, pieces: QuerySet[Piece], total: int) -> Page[Piece]:
-    paginator = Paginator(pieces, PAGE_SIZE)
-    paginator.count = total  # which the caller has counted already
-    return paginator.get_page(request.GET.get("page"))
+    """The caller has counted them already."""
+    page: Page[Any] = Paginator(range(total), PAGE_SIZE).get_page(request.GET.get("page"))
+    page.object_list = slice_of(pieces, (page.number - 1) * PAGE_SIZE, page.number * PAGE_SIZE)
+    return page

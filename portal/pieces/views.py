@@ -47,7 +47,11 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
         "piece": piece,
         "other_names": [name for name in piece.nicknames if name not in piece.title],
         "parts": parts_of(piece),
-        "listings": [(board, named) for board in BOARDS.values() if (named := grades_on(board, piece.grades))],
+        "listings": [
+            (board, grades)
+            for board in BOARDS.values()
+            if (grades := grades_on(board, piece.grades))
+        ],
         "sources": _by_source(piece),
         "videos": piece.videos.exclude(health=Health.GONE),
         "recordings": recordings,

@@ -8,7 +8,7 @@ def test_results_follow_the_typing_and_the_address_can_be_shared(page, visitor):
     page.goto("/pieces/")
     page.get_by_role("searchbox").press_sequentially("chopin nocturne")
     page.get_by_label("To level").select_option("7")
-    expect(page).to_have_url(re.compile(r"q=chopin%20nocturne.*level_max=7"))
+    expect(page).to_have_url(re.compile(r"q=chopin.{1,3}nocturne&level_max=7$"))
     titles = page.locator(".pieces .title").all_inner_texts()
     assert titles
     assert all("Nocturne" in title for title in titles)
@@ -23,7 +23,16 @@ def test_results_follow_the_typing_and_the_address_can_be_shared(page, visitor):
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/pieces/?q=sonata", "/pieces/beethoven-fur-elise-woo-59/", "/grade/"]
+    "path",
+    [
+        "/",
+        "/pieces/?q=sonata&women=on",
+        "/pieces/milne-mozzie/",
+        "/grade/",
+        "/boards/",
+        "/levels/3/",
+        "/composers/erik-satie/",
+    ],
 )
 def test_pages_fit_a_phone_and_ask_nothing_of_other_sites(visitor, site, path):
     page, requests = visitor(viewport={"width": 340, "height": 700}), []
@@ -34,3 +43,34 @@ def test_pages_fit_a_phone_and_ask_nothing_of_other_sites(visitor, site, path):
     page.goto(path)
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     assert set(requests) == {(True, 200)}
+
+
+def test_a_teacher_filters_in_her_board_compares_and_exports(page):
+    page.goto("/boards/")
+    page.get_by_label("My board").select_option("RCM")
+    page.get_by_role("button", name="Use it everywhere").click()
+    page.get_by_label("From RCM").select_option("Level 3")
+    page.get_by_label("To RCM").select_option("Level 3")
+    page.get_by_text("Era, composer, board").click()
+    page.get_by_label("Composed by").select_option("True")
+    expect(page).to_have_url(re.compile("grade_max=rcm%3A3&women=True"))
+    assert set(page.locator(".pieces .badge").all_inner_texts()) <= {"3", "≈3–4", "2–3", "3–4"}
+
+    titles = page.locator(".pieces .title").all_inner_texts()[:2]
+    for box in page.locator(".tick input").all()[:2]:
+        box.check()
+    page.get_by_role("button", name="Compare").click()
+    assert sorted(page.locator(".comparison thead a").all_inner_texts()) == sorted(titles)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert len(download.value.path().read_text().splitlines()) == 3
+
+
+def test_a_video_is_embedded_only_on_a_click_and_with_a_referrer(page):
+    page.route("https://www.youtube-nocookie.com/**", lambda route: route.fulfill(body="video"))
+    page.goto("/pieces/milne-mozzie/")
+    expect(page.locator("iframe")).to_have_count(0)
+    page.get_by_role("link", name="Listen on YouTube").click()
+    expect(page.locator("iframe")).to_have_attribute(
+        "referrerpolicy", "strict-origin-when-cross-origin"
+    )

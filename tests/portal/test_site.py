@@ -15,15 +15,18 @@ def test_health_answers_once_database_and_broker_do(client):
     assert (response.status_code, response.json()) == (200, {"database": True, "broker": True})
 
 
-def test_with_the_broker_down_health_fails_and_a_job_waits(client, monkeypatch, caplog):
+def test_with_the_broker_down_health_fails_and_a_job_waits(
+    client, monkeypatch, caplog, django_capture_on_commit_callbacks
+):
     nowhere = type(app)(broker="redis+socket:///nonexistent/redis.sock", set_as_current=False)
     nowhere.conf.broker_transport_options = app.conf.broker_transport_options
     monkeypatch.setattr("portal.health.app", nowhere)
-    monkeypatch.setattr("catalog.recordings.jobs.current_app", nowhere)
+    monkeypatch.setattr("catalog.broker.current_app", nowhere)
     response = client.get("/health")
     assert (response.status_code, response.json()) == (503, {"database": True, "broker": False})
-    send_to_worker("an-id")
-    assert "an-id waits" in caplog.text
+    with django_capture_on_commit_callbacks(execute=True):
+        send_to_worker("an-id")
+    assert "waits" in caplog.text
 
 
 def test_the_migrations_match_the_models(capsys):

@@ -178,6 +178,8 @@ def _length(about: dict[str, Any]) -> float | None:
 
 
 def _seconds(value: object) -> float | None:
+    if isinstance(value, int | float):
+        return value if 0 <= value <= 10 * limits.MAX_SECONDS else None
     try:
         return None if value is None else parse_clock(str(value))
     except UnusableInput:

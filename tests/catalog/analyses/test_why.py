@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from catalog.analyses.skills import DEMANDS, Skill, skill_profile
+from catalog.analyses.skills import SKILLS, Skill, skill_profile
 from catalog.analyses.wording import CAUSES, sentences, span_in_words
 from inference.explanation import causes
 from inference.explanation.findings import Passage
@@ -17,12 +17,12 @@ def test_a_skill_is_ranked_among_the_other_pieces_of_the_level():
         make_piece(angle=0, measures={"speed_right": speed})
     make_piece(angle=0, published_level=9, measures={"speed_right": 12})
     speed, *others = skill_profile(piece.analysis, 5)
-    assert (speed, speed.in_words) == (Skill("Speed", 80), "more")
+    assert (speed, speed.in_words) == (Skill("speed", 80), "more")
     assert {skill.percentile for skill in others} == {50}
 
 
 def test_the_sentences_give_the_greatest_demand_the_least_and_the_place():
-    profile = [Skill("Stamina", 99), Skill("Leaps", 95), Skill("Rhythm", 50), Skill("Speed", 20)]
+    profile = [Skill("stamina", 99), Skill("leaps", 95), Skill("rhythm", 50), Skill("speed", 20)]
     assert sentences(FINDINGS, profile) == [
         "The left hand leaps beyond a fifth about 24 times a minute: "
         "far more jumping about than most pieces at this level.",
@@ -35,7 +35,7 @@ def test_a_score_is_spoken_of_by_its_bars_and_key_signature():
     score = replace(
         FINDINGS, passages=[Passage(0, 9, "", bars="5–8")], notation={"sharps_or_flats": -4}
     )
-    said = sentences(score, [Skill("Reading", 75), Skill("Speed", 72)])
+    said = sentences(score, [Skill("reading", 75), Skill("speed", 72)])
     assert said[0].startswith("With up to 4 flats in the signature, 20% of the notes are black")
     assert said[2] == "It is hardest in bars 5–8."
 
@@ -51,7 +51,7 @@ def test_nothing_is_claimed_that_is_not_known():
 def test_every_skill_cause_and_span_has_words():
     long = replace(FINDINGS, measures=FINDINGS.measures | {"seconds": 600})
     assert all(
-        sentences(long, [Skill(name, 80)] * 2)[0].endswith("at this level.") for name in DEMANDS
+        sentences(long, [Skill(name, 80)] * 2)[0].endswith("at this level.") for name in SKILLS
     )
     assert CAUSES.keys() == (causes.ONE_HANDED | causes.TWO_HANDED).keys()
     assert [span_in_words(span) for span in (12, 13, 16)] == ["an octave", "a ninth", "a tenth"]

@@ -1,10 +1,11 @@
 import pytest
-from catalog.pieces.levels import settle_levels
 from django.core.exceptions import ValidationError
 
-from catalog.models import Edit, Piece
+from catalog.models import Edit
+from catalog.pieces.browsing import Browse
 from catalog.pieces.editing import edit_piece, follow_composer
-from catalog.pieces.queries import find_pieces, piece_at
+from catalog.pieces.queries import piece_at
+from catalog.pieces.settling import settle
 from tests.factories import make_piece
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +18,7 @@ def test_each_source_of_a_level_overrides_the_one_before():
 
     piece.listings.create(board="henle", grade="4", source="a")
     piece.listings.create(board="piano_street", grade="7", source="a")
-    settle_levels(Piece.objects.all())
+    settle([piece.pk])
     piece.refresh_from_db()
     assert (piece.level, piece.level_source) == (6, "listings")
 
@@ -61,7 +62,7 @@ def test_pieces_follow_their_composers_new_spelling():
     piece.composer.other_spellings = ["Рахманинов"]
     piece.composer.save()
     follow_composer(piece.composer)
-    assert list(find_pieces("рахманинов")) == [piece]
+    assert list(Browse("рахманинов").pieces) == [piece]
 
 
 def test_a_piece_cannot_become_part_of_its_own_movement():

@@ -1,6 +1,7 @@
 import pytest
-from catalog.recommendations.next_pieces import next_after_piece, next_after_recording, recognise
 
+from catalog.recommendations.after import next_after_piece, next_after_recording
+from catalog.recommendations.nearest import recognise
 from tests.factories import make_analysis, make_piece, make_recording
 
 pytestmark = pytest.mark.django_db
@@ -33,8 +34,25 @@ def test_no_part_of_the_same_work_is_suggested():
 
 
 def test_vectors_of_another_encoder_are_never_compared():
-    make_piece("Old", angle=0, encoder="old")
-    assert next_after_piece(make_piece(angle=0)) == []
+    make_piece("Old", "Muzio Clementi", angle=0, encoder="old")
+    make_piece("Current", "Muzio Clementi", angle=80)
+    current, old = next_after_piece(make_piece(angle=0))
+    assert ("similar writing" in current.reason, "similar writing" in old.reason) == (True, False)
+
+
+def test_a_piece_without_a_vector_takes_part_by_its_era_and_composer():
+    piece = make_piece("Mozzie", "Elissa Milne", era="Modern", published_level=1)
+    make_piece("Minuet", published_level=1)
+    make_piece("Gold Rush", "Elissa Milne", era="Modern", published_level=2)
+    assert titles(next_after_piece(piece)) == ["Gold Rush", "Minuet"]
+
+
+def test_taught_pieces_come_before_nearer_ones_that_nobody_lists():
+    piece = make_piece(angle=0)
+    for number in range(10):
+        make_piece("Ländler", "Franz Schubert", angle=1 + number)
+    make_piece("Taught", "Edvard Grieg", angle=30, published_level=5, listings=[("abrsm", "5")])
+    assert titles(next_after_piece(piece))[0] == "Taught"
 
 
 def test_a_work_without_a_vector_stands_between_its_movements():

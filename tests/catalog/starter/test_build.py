@@ -26,7 +26,7 @@ ROWS = [
 
 
 @pytest.fixture(scope="module")
-def starter(tmp_path_factory):
+def built(tmp_path_factory):
     data = write_corpus(tmp_path_factory.mktemp("data"), ROWS)
     (data / "composers").mkdir()
     (data / "composers/giantmidi.tsv").write_text("composer_name\tbirth\tdeath\n")
@@ -36,27 +36,46 @@ def starter(tmp_path_factory):
     work = {"title": 'Piano Sonata no. 8 in C minor, op. 13, "Pathétique"', "genre": "Keyboard"}
     works = {"composers": [{"complete_name": "Ludwig van Beethoven", "works": [work]}]}
     (data / "composers/openopus.json").write_text(json.dumps(works))
+    for folder in ("grades", "psyllabus"):
+        (data / folder).mkdir()
+    sonata = {
+        "composer": "Beethoven",
+        "work": " Sonata 8 Op. 13",
+        "difficulty": "8+",
+        "key": "C Minor",
+    }
+    sonata |= {"type": "Sonata", "period": "Classical", "work_url": "https://shop/b/sonatas/8.htm"}
+    (data / "grades/piano_street.json").write_text(json.dumps({"1": sonata}))
+    listed = {"composer": "Milne E.", "period": "Modern", "ps_rating": "1"}
+    listed |= {"related_entries": [{"title": "Mozzie", "syllabus": "ABRSM", "grade": "2"}]}
+    heard = listed | {"youtube_link": "https://www.youtube.com/embed/abcdefghijk"}
+    women = {"Milne E.Mozzie": heard, "Milne E.Without a Video": listed}
+    (data / "psyllabus/women_composers.json").write_text(json.dumps(women))
     build_starter(data, SHIPPED, torch.device("cpu")).write(data / "out")
     return Starter.read(data / "out")
 
 
-def test_each_piece_has_one_entry_under_its_fullest_title(starter):
+def test_each_piece_has_one_entry_under_its_fullest_title(built):
     sonata = "Sonata No. 8 in C minor “Pathétique”"
-    assert {entry.key: entry.details["title"] for entry in starter.entries} == {
+    assert {entry.key: entry.details["title"] for entry in built.entries} == {
+        "elissa-milne/mozzie": "Mozzie",
         "franz-schubert/d-145-landler-no-1": "Ländler",
         "franz-schubert/d-145-waltz-no-1": "Waltz",
         "franz-schubert/d-365-no-5": "Waltz in A-flat major",
         "franz-schubert/d-899-no-3": "Impromptu in G-flat major",
         "ludwig-van-beethoven/op-13": sonata,
-        "ludwig-van-beethoven/op-13/mvt-1": f"{sonata}: movement 1",
-        "ludwig-van-beethoven/op-13/mvt-2": f"{sonata}: II. Adagio",
+        "ludwig-van-beethoven/op-13/mvt-1": f"{sonata}: I. Grave – Allegro di molto e con brio",
+        "ludwig-van-beethoven/op-13/mvt-2": f"{sonata}: II. Adagio cantabile",
     }
-    assert starter.composers[0]["born"] == 1797
+    composers = {each["key"]: each for each in built.composers}
+    assert composers["franz-schubert"]["born"] == 1797
+    assert composers["elissa-milne"]["gender"] == "woman"
 
 
-def test_a_sonatas_grade_stays_with_the_sonata(starter):
-    sonata, first, second = starter.entries[-3:]
-    assert (sonata.listings, first.listings) == ({"henle": ["7"]}, {})
+def test_a_sonatas_grade_stays_with_the_sonata(built):
+    sonata, first, second = built.entries[-4:-1]
+    assert [listed[:2] for listed in sonata.listings] == [("henle", "7"), ("piano_street", "8+")]
+    assert first.listings == []
     assert first.parent == second.parent == sonata.key
     assert second.details["published_level"] is None
-    assert sonata.key not in starter.vectors
+    assert sonata.key not in built.vectors

@@ -8,6 +8,8 @@ def test_a_moderators_edit_is_recorded_and_moves_the_level(admin_client, admin_u
     counts = {
         "listings-TOTAL_FORMS": 1,
         "listings-INITIAL_FORMS": 0,
+        "videos-TOTAL_FORMS": 0,
+        "videos-INITIAL_FORMS": 0,
         "edits-TOTAL_FORMS": 0,
         "edits-INITIAL_FORMS": 0,
     }
@@ -18,7 +20,7 @@ def test_a_moderators_edit_is_recorded_and_moves_the_level(admin_client, admin_u
     assert "changed successfully" in response.text
     assert (piece.slug, piece.level, piece.level_source) == ("haydn-air", 3, "listings")
     assert [edit.changes for edit in piece.edits.filter(author=admin_user)] == [
-        {"listings": [[], ["Henle 2"]]},
+        {"listings": [[], [["henle", "2", "Henle"]]]},
         {"title": ["Minuet", "Air"]},
     ]
     assert "Air" in admin_client.get("/admin/catalog/piece/?q=haydn").text

@@ -1,0 +1,176 @@
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from catalog.links.checking import check_links
+from catalog.links.youtube import Clip
+from catalog.models import Piece, Recording, Video
+from catalog.recordings import grading
+from catalog.recordings.uploads import submit_link
+from inference.excerpt import Excerpt
+from inference.midi import write_midi
+from tests.factories import make_piece, make_user
+from tests.fake_site import FakeSite
+from tests.music import SAMPLE, study
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def fetch():
+    user = make_user()
+
+    def fetched(url, **options):
+        recording = submit_link(url, user, **options)
+        grading.grade_recording(recording.pk)
+        return Recording.objects.get(pk=recording.pk)
+
+    return fetched
+
+
+@pytest.fixture
+def midi(tmp_path):
+    def of_level(level):
+        write_midi(study(level), tmp_path / "study.mid")
+        return (tmp_path / "study.mid").read_bytes()
+
+    return of_level
+
+
+def test_a_sound_file_is_graded_through_a_redirect_and_not_kept(web, fetch):
+    web.pages = {"/old": (302, {"Location": "/take.mp3"}, b""), "/take.mp3": SAMPLE.read_bytes()}
+    recording = fetch(f"{web.url}/old")
+    assert (recording.status, recording.analysis.transcriber[:7], bool(recording.file)) == (
+        "done",
+        "builtin",
+        False,
+    )
+
+
+def test_a_private_address_is_refused_even_after_a_redirect(web, fetch):
+    with FakeSite() as private:
+        web.pages["/away"] = (302, {"Location": f"{private.url}/secret"}, b"")
+        for url in (private.url, private.url.replace("127.0.0.1", "localhost"), f"{web.url}/away"):
+            assert "private address" in fetch(url).error
+        assert private.requests == []
+
+
+def dripping(request):
+    request.send_response(200)
+    request.end_headers()
+    with suppress(OSError):
+        for _ in range(100):
+            request.wfile.write(b"x")
+            time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ((200, {"Content-Length": 300_000_001}, b""), "limit is 300 MB"),
+        (dripping, "too slow"),
+        ((200, {"Content-Type": "text/html"}, b"<p>"), "a web page"),
+        ((404, {}, b""), "nothing at this address"),
+        ((302, {"Location": "/page"}, b""), "redirects too many times"),
+        ((302, {"Location": "gopher:page"}, b""), "web address"),
+    ],
+)
+def test_a_bad_link_fails_with_its_cause(web, fetch, monkeypatch, page, cause):
+    monkeypatch.setattr(grading, "DOWNLOAD_SECONDS", 0.1)
+    web.pages["/page"] = page
+    assert cause in fetch(f"{web.url}/page").error
+
+
+def test_a_busy_site_is_asked_again_when_it_says(web, fetch):
+    web.pages["/busy"] = (429, {"Retry-After": 600}, b"")
+    recording = fetch(f"{web.url}/busy")
+    assert recording.status == "queued"
+    assert recording.touched > timezone.now() + timedelta(seconds=590)
+
+
+def test_a_commons_page_keeps_its_licence_and_credit(web, fetch, midi, settings):
+    settings.GRADUS_CONTACT = "operator@example.org"
+    facts = {"LicenseShortName": {"value": "CC BY-SA 4.0"}, "Artist": {"value": "<a>A &amp; B</a>"}}
+    file = {"url": f"{web.url}/air", "extmetadata": facts}
+    web.pages = {"/w/api.php": {"query": {"pages": [{"imageinfo": [file]}]}}, "/air": midi(3)}
+    recording = fetch("https://commons.wikimedia.org/wiki/File:An_air.mid")
+    assert (recording.name, recording.licence, recording.credit) == (
+        "An air.mid",
+        "CC BY-SA 4.0",
+        "A & B",
+    )
+    assert "operator@example.org" in web.requests[0][1]["User-Agent"]
+
+
+def test_an_archive_item_needs_a_licence_and_one_track(web, fetch, midi):
+    item = {
+        "metadata": {"creator": ["A", "B"]},
+        "files": [{"name": "one.mid"}, {"name": "two b.mid"}],
+    }
+    web.pages = {"/metadata/recital": item, "/download/recital/two%20b.mid": midi(3)}
+    assert "states no licence" in fetch("https://archive.org/details/recital").error
+    item["metadata"]["licenseurl"] = "https://creativecommons.org/licenses/by/4.0/"
+    assert "2 tracks" in fetch("https://archive.org/details/recital").error
+    recording = fetch("https://archive.org/details/recital/two+b.mid")
+    assert (recording.status, recording.credit) == ("done", "A, B")
+
+
+def test_a_pieces_recordings_combine_and_an_excerpt_does_not_count(
+    web, fetch, midi, client, django_capture_on_commit_callbacks
+):
+    piece = make_piece()
+    web.pages = {f"/{level}": midi(level) for level in (1, 5, 9)}
+    easy, middle, hard = (fetch(web.url + path, piece=piece) for path in web.pages)
+    fetch(f"{web.url}/9", piece=piece, excerpt=Excerpt(1, 15))
+    assert Piece.objects.get().analysis.level == middle.analysis.level
+    assert "3 recordings were graded from" in client.get(piece.get_absolute_url()).text
+    with django_capture_on_commit_callbacks(execute=True):
+        for recording in (easy, middle, hard):
+            recording.delete()
+    assert Piece.objects.get().level is None
+
+
+@pytest.mark.parametrize(
+    ("status", "health", "failed"),
+    [
+        (200, "alive", False),
+        (401, "no_embedding", False),
+        (404, "gone", False),
+        (403, "gone", False),
+        (503, "alive", True),
+        (418, "alive", True),
+    ],
+)
+def test_a_check_tells_gone_from_could_not_check(web, status, health, failed):
+    Video.objects.create(piece=make_piece(), video_id="abcdefghijk", health="alive")
+    web.pages["/oembed"] = (status, {}, {})
+    check_links()
+    check_links()
+    video = Video.objects.get()
+    assert (video.health, bool(video.check_failure), len(web.requests)) == (health, failed, 1)
+
+
+def test_a_gone_recording_no_longer_gives_a_level(web, fetch, midi):
+    web.pages["/air"] = midi(3)
+    fetch(f"{web.url}/air", piece=make_piece())
+    Recording.objects.update(checked=None)
+    web.pages.clear()
+    check_links()
+    assert (Recording.objects.get().health, Piece.objects.get().level) == ("gone", None)
+
+
+@pytest.mark.parametrize(
+    ("address", "start"),
+    [
+        ("https://www.youtube.com/watch?list=x&v=abc-efghijk&t=1m5s", 65),
+        ("youtu.be/abc-efghijk?si=x", 0),
+        ("https://m.youtube.com/shorts/abc-efghijk", 0),
+        ("https://www.youtube.com/embed/abc-efghijk&t=38s", 38),
+    ],
+)
+def test_every_form_of_a_videos_address_is_read(address, start):
+    assert Clip.at(address) == Clip("abc-efghijk", start)
+    assert Clip.at(address.replace("youtu", "notyoutu")) is None

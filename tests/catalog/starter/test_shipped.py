@@ -1,0 +1,85 @@
+"""The catalogue as a new site has it."""
+
+import csv
+from pathlib import Path
+
+import pytest
+from django.db.models import Count
+
+from catalog.models import Analysis, Composer, Edit, Listing, Piece
+from catalog.pieces.browsing import Browse
+from catalog.starter.load import load_starter
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("starter")]
+
+AS_PEOPLE_TYPE = {
+    "moonlight 1st mvt": "ludwig-van-beethoven/op-27-no-2/mvt-1",
+    "fur elise": "ludwig-van-beethoven/woo-59",
+    "fuer elize": "ludwig-van-beethoven/woo-59",
+    "chopin op9 no2": "frederic-chopin/op-9-no-2",
+    "chopin 10/12": "frederic-chopin/op-10-no-12",
+    "revoloutionary etude": "frederic-chopin/op-10-no-12",
+    "fantasie impromptu": "frederic-chopin/op-66",
+    "chopin prelude em": "frederic-chopin/op-28-no-4",
+    "rachmaninov prelude c# minor": "sergei-rachmaninoff/op-3-no-2",
+    "bwv846": "johann-sebastian-bach/bwv-846/prelude",
+    "wtc 1 prelude in c": "johann-sebastian-bach/bwv-846/prelude",
+    "bach minuet in g": "christian-petzold/bwv-anh-114",
+    "claire de lune": "claude-debussy/l-75/clair-de-lune",
+    "turkish march": "wolfgang-amadeus-mozart/k-331/mvt-3",
+    "shubert impromptu gb": "franz-schubert/d-899-no-3",
+    "burgmueller arabesque": "friedrich-burgmuller/op-100-no-2",
+    "maple lea": "scott-joplin/maple-leaf-rag",
+}
+
+
+def first(query):
+    return Browse(query).pieces.values_list("key", flat=True).first()
+
+
+def test_it_loads_once_with_the_shipped_encoders_vectors(analyser):
+    counts = [model.objects.count() for model in (Piece, Analysis, Listing, Edit)]
+    load_starter()
+    assert [model.objects.count() for model in (Piece, Analysis, Listing, Edit)] == counts
+    assert (
+        Analysis.objects.filter(encoder=analyser.grader.encoder_version).count() == counts[1] > 2000
+    )
+    assert Piece.objects.values("composer", "title", "catalogue").distinct().count() == counts[0]
+
+
+def test_searches_find_their_piece_first():
+    assert {query: first(query) for query in AS_PEOPLE_TYPE} == AS_PEOPLE_TYPE
+
+
+def test_the_benchmarks_searches_stay_found():
+    with (Path(__file__).parents[3] / "benchmarks/searches.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert [row["typed"] for row in rows if first(row["typed"]) not in row["meant"].split()] == []
+
+
+def test_600_pieces_stand_on_two_scales():
+    boards = Piece.objects.annotate(boards=Count("listings__board", distinct=True))
+    assert boards.filter(boards__gte=1, published_level__isnull=False).count() >= 600
+
+
+@pytest.mark.parametrize("board", ["abrsm", "trinity", "rcm", "ameb"])
+def test_each_early_grade_has_listed_pieces_to_hear(board):
+    for grade in range(1, 6):
+        assert Browse(listed=f"{board}:{grade}").pieces.filter(videos__isnull=False).count() >= 5
+
+
+def test_a_movement_is_titled_under_its_work():
+    piece = Piece.objects.get(key="ludwig-van-beethoven/op-27-no-2/mvt-1")
+    assert piece.title == "Sonata No. 14 in C-sharp minor “Moonlight”: I. Adagio sostenuto"
+    assert (piece.parent.catalogue, piece.tonality, piece.form) == (
+        "Op. 27 No. 2",
+        "C-sharp minor",
+        "Sonata",
+    )
+    assert Composer.objects.get(key="frederic-chopin").country == "Poland"
+
+
+def test_lists_begin_with_taught_pieces_and_not_schuberts_dances():
+    for level in (3, 4, 5):
+        first_page = Browse(level_min=level, level_max=level).pieces[:25]
+        assert sum(piece.composer.surname == "Schubert" for piece in first_page) <= 2
