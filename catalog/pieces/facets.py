@@ -110,7 +110,8 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
     groups: list[tuple[str, ...]] = [group for group in _TOGETHER if wanted >= set(group)]
     groups += [(column,) for column in columns if not any(column in group for group in groups)]
     sets = ", ".join(f"({', '.join(group)})" for group in groups)
-    sql = f"SELECT count(*), {', '.join(columns)} FROM ({pieces}) AS t GROUP BY GROUPING SETS ({sets})"
+    selected = ", ".join(columns)
+    sql = f"SELECT count(*), {selected} FROM ({pieces}) AS piece GROUP BY GROUPING SETS ({sets})"
     name = "facets-" + hashlib.sha256(repr((sql, parameters)).encode()).hexdigest()
     if remembered := cache.get(name):
         return remembered
