@@ -7,6 +7,6 @@ class PortalConfig(AppConfig):
 
     def ready(self) -> None:
         import portal.celery  # noqa: F401
-        from portal.recordings.ownership import bring_recordings_along
+        from portal.accounts.ownership import bring_belongings_along
 
-        user_logged_in.connect(bring_recordings_along)
+        user_logged_in.connect(bring_belongings_along)

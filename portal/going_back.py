@@ -1,6 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
+
+from inference.errors import UnusableInput
 
 
 def go_back(request: HttpRequest, otherwise: str) -> HttpResponse:
@@ -8,3 +14,12 @@ def go_back(request: HttpRequest, otherwise: str) -> HttpResponse:
     wanted = request.POST.get("next", "")
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     return HttpResponseRedirect(wanted if is_ours else resolve_url(otherwise))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """For an action that has no form of its own to show an error on."""
+    try:
+        yield
+    except UnusableInput as error:
+        messages.error(request, str(error))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import dj_database_url
+import dj_email_url
 import django_stubs_ext
 
 from portal.local.home import Home
@@ -17,6 +18,7 @@ GRADUS_DEVICE = os.environ.get("GRADUS_DEVICE") or "auto"
 GRADUS_TRANSCRIBER = os.environ.get("GRADUS_TRANSCRIBER") or "builtin"
 GRADUS_CONTACT = os.environ.get("GRADUS_CONTACT", "")
 GRADUS_TRUSTED_ORIGINS = os.environ.get("GRADUS_TRUSTED_ORIGINS", "").replace(",", " ").split()
+GRADUS_CHECK_LINKS = os.environ.get("GRADUS_CHECK_LINKS", "").lower() not in ("0", "no", "false")
 ZENODO_URL = os.environ.get("GRADUS_ZENODO_URL", "").rstrip("/") or "https://zenodo.org"
 COMMONS_URL = "https://commons.wikimedia.org"
 ARCHIVE_URL = "https://archive.org"
@@ -71,7 +73,10 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
-                *(f"portal.templatetags.{name}" for name in ("gradus", "levels", "analyses")),
+                *(
+                    f"portal.templatetags.{name}"
+                    for name in ("gradus", "levels", "curves", "analyses")
+                ),
             ],
         },
     }
@@ -94,7 +99,7 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Gradus: "
 LOGIN_URL, LOGIN_REDIRECT_URL = "account_login", "home"
-EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+ACCOUNT_CHANGE_EMAIL = True
 FORM_RENDERER = "portal.forms.Renderer"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -104,6 +109,10 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_COOKIE_NAME = "gradus_session"
 CSRF_COOKIE_NAME = "gradus_csrf"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a visitor's recordings hang on it
+
+vars().update(dj_email_url.parse(os.environ.get("EMAIL_URL") or "console:"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("GRADUS_FROM_EMAIL") or "Gradus <gradus@localhost>"
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"

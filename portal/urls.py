@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, register_converter
 
+from portal.accounts import account
 from portal.accounts.views import first_admin
 from portal.api import api
 from portal.boards import views as boards
@@ -44,6 +45,12 @@ urlpatterns = [
     path("imports/progress/", imports.progress, name="import-progress"),
     path("imports/doubts/", imports.doubts, name="import-doubts"),
     path("imports/doubts/<int:id>/", imports.decide, name="import-decide"),
+    path("", include("portal.students.urls")),
+    path("", include("portal.curricula.urls")),
+    path("", include("portal.tuition.urls")),
+    path("account/", account.account, name="account"),
+    path("account/export.zip", account.export, name="account-export"),
+    path("account/delete/", account.delete, name="account-delete"),
     path("accounts/", include("allauth.urls")),
     path("setup/<str:token>/", first_admin, name="first-admin"),
     path("health", health),

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import transaction
+
 from catalog.analyses.models import Analysis, PendingNotes
-from catalog.imports.rows import Problem, Row
+from catalog.imports.models import SourceRecord
+from catalog.imports.rows import Problem, Row, Source
 from catalog.links.models import Video
 from catalog.links.youtube import Clip
 from catalog.pieces.editing import edit_piece, edits_by_people
@@ -87,3 +90,23 @@ def take_notes(rows: dict[int, Row]) -> list[Problem]:
     PendingNotes.objects.filter(piece__in=[each.piece_id for each in mended]).delete()
     PendingNotes.objects.bulk_create(mended)
     return problems
+
+
+@transaction.atomic
+def withdraw_missing(source: Source) -> list[Problem]:
+    """Takes back the grades of rows that the source no longer has. Their pieces stay."""
+    if source.rejected:  # a row may be missing only for a slip
+        return []
+    records = SourceRecord.objects.filter(source=source.name).select_related("piece")
+    present = {row.reference for row in source.rows}
+    missing = [record for record in records.defer("midi") if record.reference not in present]
+    pieces = [record.piece_id for record in missing if record.piece_id]
+    theirs = edits_by_people(pieces)
+    for record in missing:
+        if record.piece and "listings" not in theirs[record.piece.pk]:
+            for listed in Row.from_json(record.row).listings:
+                record.piece.listings.filter(**listed._asdict()).delete()
+    records.filter(pk__in=[record.pk for record in missing]).delete()
+    records.filter(piece__in=pieces).update(row={})  # other rows of these pieces are taken afresh
+    settle(pieces)
+    return [Problem(str(record), "this row is gone, and its grades with it") for record in missing]

@@ -12,9 +12,10 @@ from itertools import groupby
 
 from django.db import transaction
 
-from catalog.imports.facts import Placed, fields_of, take_facts, take_notes
+from catalog.imports.facts import Placed, fields_of, take_facts, take_notes, withdraw_missing
 from catalog.imports.models import SourceRecord
 from catalog.imports.placing import CatalogueLibrarian
+from catalog.imports.recognising import by_its_name
 from catalog.imports.rows import Problem, Row, Source
 from catalog.locks import alone
 from catalog.matching.citation import Citation
@@ -53,7 +54,9 @@ def batches_of(source: Source, report: Report, start: int = 0) -> Iterator[int]:
     is_part = {row.reference: Citation.read(row.cited).is_movement for row in distinct}
     rows = sorted(distinct, key=lambda row: is_part[row.reference])  # a part needs its work's id
     with alone(LOCK):
-        run = _Run(source.name, report)
+        if source.is_own_list and not start:
+            report.problems += withdraw_missing(source)
+        run = _Run(source, report)
         for first in range(start, len(rows), BATCH):
             with transaction.atomic():
                 for _, batch in groupby(
@@ -71,9 +74,10 @@ def import_source(source: Source) -> Report:
 
 
 class _Run:
-    def __init__(self, source: str, report: Report) -> None:
-        self.source, self.report, self.librarian = source, report, CatalogueLibrarian()
-        self.records = SourceRecord.objects.filter(source=source)
+    def __init__(self, source: Source, report: Report) -> None:
+        self.is_typed = source.is_own_list
+        self.source, self.report, self.librarian = source.name, report, CatalogueLibrarian()
+        self.records = SourceRecord.objects.filter(source=source.name)
         self.claimed: set[str | None] = set(self.records.values_list("piece__key", flat=True))
 
     def take(self, rows: list[Row]) -> None:
@@ -118,6 +122,8 @@ class _Run:
         key, outcome = known.key if known else None, Outcome.MATCHED
         if not known:
             place = self.librarian.place(row.composer, row.cited)
+            if self.is_typed and place.composers and not place.match.candidates:
+                place = by_its_name(place, row.composer, row.cited)
             # What the source itself lists apart is, where there is doubt, another piece.
             rivals = [key for key in place.match.candidates if key not in self.claimed]
             if place.piece:

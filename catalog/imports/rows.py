@@ -56,6 +56,7 @@ class Source:
     """`name` keeps one source's references apart from another's."""
 
     name: str
+    is_own_list: bool = False  # typed by hand, and whole: what it no longer has is withdrawn
     rows: list[Row] = field(default_factory=list)
     rejected: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)  # rows that are taken, but not whole

@@ -26,6 +26,13 @@ def details_of(row: Row, arranger: str = "") -> dict[str, Any]:
     numbers, text = find_numbers(text)
     tonality, text = Tonality.find(text)
     text, collection = _split_collection(text, is_numbered=bool(numbers or cited.loose))
+    if (
+        cited.movement
+        and cited.is_member
+        and not cited.movement_names
+        and not re.search("Sonat|Suite", row.cited)
+    ):  # "mvt 2 from España"
+        text, cited = MOVEMENT.sub(f" No. {cited.movement} ", text), replace(cited, movement=None)
     work, part = _split_movement(text, cited)
 
     numbers.sort(key=lambda number: number.scheme != _preferred_scheme(row.composer))
@@ -34,7 +41,7 @@ def details_of(row: Row, arranger: str = "") -> dict[str, Any]:
         numbers[0], work, collection = _with_item(numbers[0], cited, work, collection)
         position = numbers[0].item
     is_doubtful = row.has_lost_sharps and str(tonality) in _PERHAPS_SHARP and numbers
-    is_for_title = not (row.tonality and cited.distinctive)
+    is_for_title = cited.forms or not (row.tonality and cited.distinctive)
     title = _tidy(work) or _tidy(collection) or "Piece"
     title += f" in {tonality}" if tonality and is_for_title and not is_doubtful else ""
     title += f": {part}" if part else ""
@@ -53,10 +60,10 @@ def _preferred_scheme(composer: str) -> str:
 
 
 def _split_collection(text: str, is_numbered: bool) -> tuple[str, str]:
-    """Only a bracket or a number tells "Dawn from Ten Easy Pieces" from "Postcard from Paris"."""
+    """A bracket, a number or a long name marks a collection: "Postcard from Paris" has none."""
     found = re.search(r"(?i)\(from ([^)]*)\)?", text)
-    if not found and is_numbered:
-        found = re.search(r"(?<=\S)\s+from (?:the )?(.*)$", text)
+    name = "(?:the )?(.*)" if is_numbered else r"([A-Z]\S* \S+ \S.*)"
+    found = found or re.search(rf"(?<=\S)\s+from {name}$", text)
     return (f"{text[: found.start()]} {text[found.end() :]}", found[1]) if found else (text, "")
 
 
@@ -86,7 +93,8 @@ def _tidy(text: str) -> str:
     text = re.sub(r"\b([A-G])b(?= m..or)", r"\1-flat", text)
     text = re.sub(r"(?<=Prelude)  (?=Fug)| & ", " and ", text)
     text = re.sub(r"\([\s,.-]*\)|\s+[,.-](?=\s*[,.)-]|\s*$)", " ", text)
-    text = re.sub(r"\s+(?=[,)])|(?<=\()\s+", "", " ".join(text.split())).strip(" ,-:")
-    text = re.sub(r"\bEtude", "Étude", re.sub(r" (from|in)$", "", text))
+    text = re.sub(r"\s+(?=[,)])|(?<=\()\s+", "", " ".join(text.split())).strip(" ,-–:")
+    text = re.sub(r"\bEtude", "Étude", re.sub(r" (from|in|of)$", "", text))
     text = text if text.count("(") == text.count(")") else re.sub(r"[()]", "", text).strip()
+    text = re.sub(r" primo part$", " (duet, primo)", text)
     return text[:1].upper() + text[1:]

@@ -22,6 +22,8 @@ _FILE = {404: Health.GONE, 410: Health.GONE}
 
 
 def check_links() -> None:
+    if not settings.GRADUS_CHECK_LINKS:
+        return
     now = timezone.now()
     due = (
         Q(checked=None)

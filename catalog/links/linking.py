@@ -4,6 +4,7 @@ from django.db import transaction
 
 from catalog.accounts.models import User
 from catalog.imports.placing import CatalogueLibrarian
+from catalog.imports.recognising import by_its_name
 from catalog.imports.rows import Row
 from catalog.links.models import Video
 from catalog.links.youtube import Clip, is_youtube
@@ -44,6 +45,8 @@ def propose_piece(composer: str, title: str, era: str, user: User, is_new: bool 
     """The catalogue's own piece, if it has it. `is_new` says that no candidate is the one."""
     librarian, row = CatalogueLibrarian(), Row("", composer, title, era=era)
     place = librarian.place(composer, title)
+    if place.composers and not place.match.candidates:
+        place = by_its_name(place, composer, title)
     if place.piece:
         return Piece.objects.get(key=place.piece)
     if place.match.candidates and not is_new:

@@ -34,6 +34,9 @@ _VOLUME = re.compile(
 _COUNT = re.compile(r"(?i)(?:^|(?<=from )|(?<=from the )|(?<=\())\s*\d+ (?=[a-zé]\w)")
 _POSTHUMOUS = re.compile(r"(?i)\bop(?:us)?\.? post\w*\b(?!\.? ?\d)|(?<!op )(?<!op\. )\bposth\w*")
 _NUMERAL = re.compile(r"(?<=\w )(X{0,2})(IX|IV|V?I{0,3})\b(?<=[IVX])(?!['’]| [a-z])")
+_VERSION = re.compile(
+    r"(?i)\b(excerpt|extract|abridged|simplified|easy(?= version| arr)|opening|section|theme(?= only))\b"
+)
 _NUMBERED = re.compile(r"(?i)\b(?:no|nr|number)\.? ?(\d{1,3})\b")
 _BARE_NUMBER = re.compile(r"(?<![a-zA-Z])\b(\d{1,3})(?:st|nd|rd|th)?\b")
 _CYCLES = {"sonata", "sonatina", "suite", "partita", "concerto", "overture", "symphony"}
@@ -61,7 +64,7 @@ class Citation:
     is_selection: bool  # several movements or pieces, as an exam pairs them
     is_member: bool  # it is "from" something
     is_set: bool
-    arranger: str
+    arranger: str  # or the word that marks an excerpt or a simpler version
     tonality: Tonality | None
     title: frozenset[str]  # the sounds of its own words
     setting: frozenset[str]  # and of the words of what it is from
@@ -71,6 +74,7 @@ class Citation:
     def read(cls, text: str) -> Self:
         text, arranger = split_arranger(text)
         text = _POSTHUMOUS.sub(" ", text)
+        arranger = arranger or "".join(_VERSION.findall(text)[:1])
         is_selection = bool(_SEVERAL.search(text))
         tonality, text = Tonality.find(text)
         volume = _VOLUME.search(text)

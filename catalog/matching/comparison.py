@@ -159,7 +159,7 @@ def _halves_differ(one: Citation, other: Citation) -> bool:
 
 def _same_work(one: Number, other: Number, titles_agree: bool) -> bool:
     """Op. 37a is also written 37 and 37b, but K. 15a is not K. 15b."""
-    if one.scheme in ("op", "bwv") and (
+    if (one.scheme == "op" or one.work.startswith("Anh.")) and (
         one.work[-1].isdigit() or other.work[-1].isdigit() or (one.item and titles_agree)
     ):
         return one.work.rstrip("ab") == other.work.rstrip("ab")

@@ -16,6 +16,7 @@ from pgvector.django import VectorExtension
 
 import catalog.pieces.boards
 import catalog.recordings.models
+import catalog.tuition.models
 
 
 class Migration(migrations.Migration):
@@ -233,6 +234,55 @@ class Migration(migrations.Migration):
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Curriculum",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                ("notes", models.TextField(blank=True, max_length=5000)),
+                (
+                    "brief",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What a draft was asked for."
+                    ),
+                ),
+                (
+                    "programme",
+                    models.CharField(
+                        blank=True, help_text="As `abrsm-practical:5`.", max_length=40
+                    ),
+                ),
+                (
+                    "minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True, null=True, verbose_name="time limit in minutes"
+                    ),
+                ),
+                (
+                    "share_token",
+                    models.CharField(blank=True, max_length=40, null=True, unique=True),
+                ),
+                ("is_published", models.BooleanField(default=False)),
+                ("changed", models.DateTimeField(auto_now=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="curricula",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "curricula",
+                "ordering": ("-changed",),
+            },
         ),
         migrations.CreateModel(
             name="Piece",
@@ -475,6 +525,76 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("board", "grade"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Item",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("composer", models.CharField(blank=True, max_length=200)),
+                ("title", models.CharField(blank=True, max_length=500)),
+                (
+                    "own_level",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MaxValueValidator(10)],
+                        verbose_name="level",
+                    ),
+                ),
+                ("own_seconds", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "candidates",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        blank=True,
+                        default=list,
+                        help_text="Pieces that it may be.",
+                        size=None,
+                    ),
+                ),
+                ("notes", models.TextField(blank=True, max_length=5000)),
+                (
+                    "role",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("A", "List A"),
+                            ("B", "List B"),
+                            ("C", "List C"),
+                            ("own", "Own choice"),
+                            ("etude", "Étude"),
+                        ],
+                        max_length=10,
+                        verbose_name="in an exam",
+                    ),
+                ),
+                ("is_locked", models.BooleanField(default=False)),
+                ("position", models.PositiveIntegerField(default=0)),
+                (
+                    "removed",
+                    models.DateTimeField(
+                        blank=True, help_text="It can be brought back.", null=True
+                    ),
+                ),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("position", "pk"),
             },
         ),
         migrations.CreateModel(
@@ -803,6 +923,254 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Student",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("visitor", models.UUIDField(blank=True, null=True, unique=True)),
+                ("stated_level", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "span",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="In semitones.", null=True
+                    ),
+                ),
+                ("avoids_famous", models.BooleanField(default=False)),
+                ("changed", models.DateTimeField(auto_now=True)),
+                ("excluded", models.ManyToManyField(blank=True, to="catalog.composer")),
+                (
+                    "user",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SavedPath",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "steps",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        help_text="The ids of its pieces, in order.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "goal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.piece",
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="paths",
+                        to="catalog.student",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RepertoireEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("want", "Want to learn"),
+                            ("learning", "Learning"),
+                            ("learned", "Learned"),
+                            ("refused", "Not for me"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "feel",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("easy", "Too easy"),
+                            ("right", "About right"),
+                            ("hard", "Too hard"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("since", models.DateField(help_text="When it got this status.")),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.piece",
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="repertoire",
+                        to="catalog.student",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "repertoire entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Tuition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Only you see it.", max_length=100, verbose_name="student’s name"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=catalog.tuition.models.new_token,
+                        editable=False,
+                        max_length=40,
+                        unique=True,
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "recordings",
+                    models.ManyToManyField(
+                        blank=True, related_name="shared_in", to="catalog.recording"
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="teachers",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pupils",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("name", "pk"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "curriculum",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="catalog.curriculum",
+                    ),
+                ),
+                (
+                    "done",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Those outside the catalogue, which no repertoire holds.",
+                        to="catalog.item",
+                    ),
+                ),
+                (
+                    "tuition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="catalog.tuition",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Unit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                ("notes", models.TextField(blank=True, max_length=5000)),
+                ("position", models.PositiveIntegerField(default=0)),
+                (
+                    "removed",
+                    models.DateTimeField(
+                        blank=True, help_text="It can be brought back.", null=True
+                    ),
+                ),
+                (
+                    "curriculum",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="units",
+                        to="catalog.curriculum",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("position", "pk"),
+            },
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="unit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="items", to="catalog.unit"
+            ),
+        ),
+        migrations.CreateModel(
             name="Video",
             fields=[
                 (
@@ -950,6 +1318,37 @@ class Migration(migrations.Migration):
             model_name="sourcerecord",
             constraint=models.UniqueConstraint(
                 fields=("source", "reference"), name="record_is_distinct"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="student",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("user__isnull", True), ("visitor__isnull", True), _connector="XOR"
+                ),
+                name="student_has_one_owner",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="savedpath",
+            constraint=models.UniqueConstraint(fields=("student", "goal"), name="path_is_distinct"),
+        ),
+        migrations.AddConstraint(
+            model_name="repertoireentry",
+            constraint=models.UniqueConstraint(
+                fields=("student", "piece"), name="entry_is_distinct"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="tuition",
+            constraint=models.UniqueConstraint(
+                fields=("teacher", "student"), name="tuition_is_distinct"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                fields=("tuition", "curriculum"), name="assignment_is_distinct"
             ),
         ),
         migrations.AddConstraint(

@@ -222,3 +222,9 @@ def board_named(text: str) -> Board | None:
 
 def board_choices() -> list[tuple[str, str]]:
     return [(board.key, board.name) for board in _BOARDS]
+
+
+def board_in(text: str) -> Board | None:
+    """The one that a grade such as "ABRSM 5" names."""
+    found = [board for board in PUBLIC_BOARDS if f"-{slug(board.name)}-" in f"-{slug(text)}-"]
+    return found[-1] if found else None

@@ -9,7 +9,7 @@ from catalog.pieces.boards import BOARDS, PUBLIC_BOARDS, Board, Grade
 from catalog.pieces.models import LISTED, Piece
 from inference.levels import LEVELS
 
-FEWEST_PIECES = 3  # below this, a cell of the table is converted through the level
+FEWEST_PIECES = 6  # below this, a cell of the table is converted through the level
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,10 @@ def conversion_table(source: Board | None) -> list[tuple[str, int, list[Cell]]]:
         pieces=Count("*")
     ):
         codes = [grade.split(":") for grade in grades if ":" in grade]
-        rows = [code for board, code in codes if board == source.key] if source else [str(level)]
-        for row in rows:
+        for row in [
+            f"level {level}",
+            *(code for key, code in codes if source and key == source.key),
+        ]:
             for board, code in codes:
                 counts[row, board][code] += pieces
     if source:
@@ -59,12 +61,15 @@ def conversion_table(source: Board | None) -> list[tuple[str, int, list[Cell]]]:
             (grade.code, grade.name, grade.levels[len(grade.levels) // 2]) for grade in source.steps
         ]
     else:
-        rungs = [(str(level), f"Level {level}", level) for level in LEVELS]
+        rungs = [(f"level {level}", f"Level {level}", level) for level in LEVELS]
     return [
         (
             name,
             level,
-            [_cell(board, level, counts[code, board.key]) for board in boards_beside(source)],
+            [
+                _cell(board, level, counts[code, board.key], counts[f"level {level}", board.key])
+                for board in boards_beside(source)
+            ],
         )
         for code, name, level in rungs
     ]
@@ -80,12 +85,18 @@ def grade_with_board(value: str) -> tuple[Board, Grade]:
     return BOARDS[key], BOARDS[key].by_code[code]
 
 
-def _cell(board: Board, level: int, codes: Counter[str]) -> Cell:
+def _cell(board: Board, level: int, on_both: Counter[str], at_the_level: Counter[str]) -> Cell:
+    is_direct = on_both.total() >= FEWEST_PIECES
+    codes = on_both if is_direct else at_the_level
     grades = [grade for grade in board.grades for _ in range(codes[grade.code])]
     if len(grades) < FEWEST_PIECES:
-        return Cell(read_in(board, level), pieces=len(grades))
+        return Cell(read_in(board, level))
     low, usual, high = (grades[round(share * (len(grades) - 1))] for share in (0.1, 0.5, 0.9))
-    return Cell(_span(usual, usual, True), _span(low, high, True).short, len(grades))
+    return Cell(
+        _span(usual, usual, is_direct),
+        low.short if low == high else f"{low.short}–{high.short}",
+        len(grades),
+    )
 
 
 def _span(first: Grade, last: Grade, is_listed: bool) -> Reading:
@@ -94,4 +105,4 @@ def _span(first: Grade, last: Grade, is_listed: bool) -> Reading:
     stem = first.name.removesuffix(first.short)
     name = f"{first.name} to {last.name.removeprefix(stem) if stem != first.name else last.name}"
     short = first.short.split()[0] if " " in first.short else f"{first.short}–{last.short}"
-    return Reading(short, name, is_listed)
+    return Reading(short if len(short) <= 5 else f"{first.short}+", name, is_listed)

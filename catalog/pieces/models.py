@@ -10,6 +10,7 @@ from catalog.pieces.boards import BOARDS, Grade, board_choices
 from catalog.pieces.eras import Era
 from inference.levels import HIGHEST_LEVEL
 
+FAMOUS = 10  # renown
 ON_THE_SCALE = [MaxValueValidator(HIGHEST_LEVEL)]
 # A work with no level of its own is reached through its movements.
 LISTED = models.Q(level__isnull=False, is_proposal=False)

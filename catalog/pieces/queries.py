@@ -2,7 +2,8 @@
 
 from django.db.models import Count, F, Q, QuerySet
 
-from catalog.pieces.models import LISTED, Composer, Piece
+from catalog.pieces.identity import natural_order
+from catalog.pieces.models import LISTED, Composer, FormerSlug, Piece
 from inference.levels import LEVELS
 
 
@@ -13,15 +14,29 @@ def listed_pieces() -> QuerySet[Piece]:
 
 def slice_of(pieces: QuerySet[Piece], start: int, stop: int) -> list[Piece]:
     """Ids first, which an index can give alone, and then only those rows."""
-    ids = list(pieces.values_list("pk", flat=True)[start:stop])
+    return pieces_with_ids(list(pieces.values_list("pk", flat=True)[start:stop]))
+
+
+def pieces_with_ids(ids: list[int]) -> list[Piece]:
     found = listed_pieces().in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
 
 
+def pieces_by_key(keys: list[str]) -> dict[str, Piece]:
+    return listed_pieces().in_bulk(keys, field_name="key")
+
+
+def pieces_at(slugs: list[str]) -> list[Piece]:
+    """By address, past or present, in the order given."""
+    slugs = [slug for slug in slugs if "\0" not in slug]
+    ids = dict(FormerSlug.objects.filter(slug__in=slugs).values_list("slug", "piece"))
+    ids |= dict(Piece.objects.filter(slug__in=slugs).values_list("slug", "pk"))
+    return pieces_with_ids(list(dict.fromkeys(ids[slug] for slug in slugs if slug in ids)))
+
+
 def piece_at(slug: str) -> Piece | None:
     """The piece that has this address, or once had it."""
-    pieces = listed_pieces()
-    return pieces.filter(slug=slug).first() or pieces.filter(former_slugs=slug).first()
+    return next(iter(pieces_at([slug])), None)
 
 
 def parts_of(piece: Piece) -> QuerySet[Piece]:
@@ -51,12 +66,18 @@ def collection_of(composer: Composer, slug: str) -> QuerySet[Piece]:
 def collections_of(composer: Composer) -> list[Piece]:
     """The first piece of each."""
     pieces = listed_pieces().filter(LISTED, composer=composer).exclude(collection_slug="")
-    return list(pieces.order_by("collection_slug", "shelf_mark").distinct("collection_slug"))
+    firsts = pieces.order_by("collection_slug", "shelf_mark").distinct("collection_slug")
+    return sorted(firsts, key=lambda piece: natural_order(piece.collection))
 
 
 def composers_with_pieces() -> QuerySet[Composer]:
+    """Those with the most first."""
     listed = Q(pieces__level__isnull=False, pieces__is_proposal=False)
-    return Composer.objects.annotate(size=Count("pieces__level", filter=listed)).filter(size__gt=0)
+    return (
+        Composer.objects.annotate(size=Count("pieces__level", filter=listed))
+        .filter(size__gt=0)
+        .order_by("-size", "pk")
+    )
 
 
 def landmarks() -> list[tuple[Piece, int]]:

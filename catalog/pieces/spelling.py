@@ -6,6 +6,7 @@ from functools import lru_cache
 from catalog.pieces.identity import words
 
 _OTHER_WORDS = {
+    "adieu": "adieux",
     "air": "aria",
     "allemande": "allemanda almand",
     "arabesque": "arabeske",
@@ -18,7 +19,7 @@ _OTHER_WORDS = {
     "dance": "danse danza tanz tanze",
     "duet": "duetto",
     "elegy": "elegie",
-    "etude": "study studies etuden exercise",
+    "etude": "study studies etiuda etuden exercise",
     "fantasia": "fantasy fantasie fantaisie fantasies phantasie",
     "fugue": "fuga fuge",
     "gavotte": "gavotta",

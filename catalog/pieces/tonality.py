@@ -56,6 +56,8 @@ def _is_a_key(found: re.Match[str]) -> bool:
     following = found.string[found.end() :]
     if found["mode"]:
         return True
+    if following.startswith("- "):  # a flat that a source lost
+        return False
     if re.match(r"\.?\s*\d{2}", following) and not (found["in"] and found["accidental"]):
         return False
     is_article = found["letter"] in "aA" and re.match(

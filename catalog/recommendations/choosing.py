@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,8 @@ class Wish:
     allowed: Q = field(default_factory=Q)
     different: bool = False  # unlike the anchors
     one_composer: bool = False  # was asked for, so the list need not vary
+    taken: list[Piece] = field(default_factory=list)  # chosen already, and not to be echoed
+    breadth: int = CANDIDATES
 
     @cached_property
     def wanted(self) -> Q:
@@ -70,11 +72,15 @@ def anchors_of(pieces: list[Piece]) -> list[Anchor]:
 
 
 def suggest(wish: Wish, limit: int) -> list[Suggestion]:
-    likenesses = _likenesses(wish, max(CANDIDATES, limit))
+    likenesses = _likenesses(wish, max(wish.breadth, limit))
     worth = {piece: _worth(piece, likeness, wish) for piece, (likeness, _) in likenesses.items()}
     most_each = limit if wish.one_composer else max(2, math.ceil(limit / 4))
     taken: Counter[tuple[str, object]] = Counter()
     chosen: list[Piece] = []
+
+    def take(piece: Piece) -> None:
+        taken.update((kind, value) for kind in AGAIN if (value := getattr(piece, kind)) != "")
+        taken["work", piece.parent_id or piece.pk] += 1
 
     def merit(piece: Piece) -> tuple[bool, bool, float, int]:
         is_new_work = not taken["work", piece.parent_id or piece.pk]
@@ -82,12 +88,21 @@ def suggest(wish: Wish, limit: int) -> list[Suggestion]:
         has_room = taken["composer_id", piece.composer_id] < most_each
         return is_new_work, has_room, worth[piece] - sameness, -piece.pk
 
+    for piece in wish.taken:
+        take(piece)
     while worth and len(chosen) < limit:
         chosen.append(best := max(worth, key=merit))
         del worth[best]
-        taken.update((kind, value) for kind in AGAIN if (value := getattr(best, kind)) != "")
-        taken["work", best.parent_id or best.pk] += 1
+        take(best)
     return [Suggestion(piece, _reason(piece, wish, *likenesses[piece])) for piece in chosen]
+
+
+def first_that_fits(wish: Wish, preferences: list[Q]) -> Piece | None:
+    """The best piece under the first preference that any piece meets, or else under none."""
+    for preference in [*preferences, Q()]:
+        if found := suggest(replace(wish, allowed=wish.allowed & preference), 1):
+            return found[0].piece
+    return None
 
 
 def _likenesses(wish: Wish, each: int) -> dict[Piece, tuple[float, Anchor | None]]:

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from catalog.accounts.owners import HAS_ONE_OWNER
 from catalog.links.models import Checked
 from inference.excerpt import Excerpt
 
@@ -62,7 +63,7 @@ class Recording(Checked):
         constraints = (
             models.CheckConstraint(
                 name="recording_has_one_owner",
-                condition=models.Q(user__isnull=True) ^ models.Q(visitor__isnull=True),
+                condition=HAS_ONE_OWNER,
             ),
         )
 

@@ -10,6 +10,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from catalog.accounts.models import User
+from catalog.accounts.owners import Owner, owned_by
 from catalog.pieces.models import Piece
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import send_to_worker
@@ -19,11 +20,9 @@ from inference.excerpt import WHOLE, Excerpt
 
 NOTATION_SIGNATURES = (limits.MIDI_SIGNATURE, b"<?xm")
 
-Owner = User | UUID  # a visitor without an account is known by a random id
-
 
 def recordings_of(owner: Owner) -> QuerySet[Recording]:
-    return Recording.objects.filter(**_owner_field(owner))
+    return Recording.objects.filter(**owned_by(owner))
 
 
 def submit_recording(
@@ -37,7 +36,7 @@ def submit_recording(
         start=excerpt.start,
         end=excerpt.end,
         tempo=tempo,
-        **_owner_field(owner),
+        **owned_by(owner),
     )
     send_to_worker(recording.pk)
     return recording
@@ -100,7 +99,3 @@ def _clear_up(instance: Recording, **kwargs: Any) -> None:
 
 def hand_over_recordings(visitor: UUID, user: User) -> None:
     recordings_of(visitor).update(visitor=None, user=user)
-
-
-def _owner_field(owner: Owner) -> dict[str, Owner]:
-    return {"visitor" if isinstance(owner, UUID) else "user": owner}

@@ -31,13 +31,19 @@ class Search:
 
     def ranked(self, pieces: QuerySet[Piece]) -> QuerySet[Piece]:
         """The likeliest first."""
+        return pieces.order_by(self._relevance().desc(), "shelf_mark", "pk")
+
+    def scored(self, pieces: QuerySet[Piece], limit: int) -> list[tuple[Piece, float]]:
+        best = self.ranked(pieces).annotate(relevance=self._relevance())[:limit]
+        return [(piece, piece.relevance) for piece in best]
+
+    def _relevance(self) -> Expression:
         worth = dict(self.query.favoured)
         for need in self.query.needs:
             if need.is_word and len(need.terms) > 1:
                 worth[need.terms[0]] = WORTH_OF_EXACT_WORD
         best_known = Ln(F("prominence") + 1.0) - Length("title") * 0.004
-        relevance = reduce(add, map(_if_found, worth.items()), best_known)
-        return pieces.order_by(relevance.desc(), "shelf_mark", "pk")
+        return reduce(add, map(_if_found, worth.items()), best_known)
 
 
 def search_for(text: str) -> Search:
@@ -56,10 +62,21 @@ def search_for(text: str) -> Search:
     lenient = _spelt(query, [vocabulary.misspelt(n) if n.is_word else n for n in query.needs])
     if _count(lenient):
         return Search(lenient)
-    if len(lenient.needs) > FEWEST_LEFT and (fewer := _best_without(lenient, 1)):
-        (dropped,) = set(lenient.needs) - set(fewer.needs)
+    # A word is only left out where the others, mended if they are no words, are enough.
+    mended = _mended(query, slips=0)
+    if len(mended.needs) > FEWEST_LEFT and (fewer := _best_without(mended, 1)):
+        (dropped, *_) = set(mended.needs) - set(fewer.needs)
         return Search(fewer, ignored=dropped.typed)
-    return Search(Query(), suggestion=_suggestion(query))
+    return Search(Query(), suggestion=_suggestion(_mended(query, slips=1)))
+
+
+def _mended(query: Query, slips: int) -> Query:
+    known = vocabulary.known([need.terms[0] for need in query.needs])
+    needs = [
+        vocabulary.misspelt(need, slips) if need.is_word and need.terms[0] not in known else need
+        for need in query.needs
+    ]
+    return _spelt(query, needs)
 
 
 def _spelt(query: Query, needs: list[Need]) -> Query:
@@ -106,9 +123,8 @@ def _best_without(query: Query, how_many: int) -> Query | None:
     return min(options)[-1] if options else None
 
 
-def _suggestion(query: Query) -> str:
+def _suggestion(wild: Query) -> str:
     """The nearest thing that does find a piece: wilder spellings, and then fewer words."""
-    wild = _spelt(query, [vocabulary.misspelt(n, slips=1) if n.is_word else n for n in query.needs])
     for how_many in range(min(len(wild.needs), 3)):
         if found := _best_without(wild, how_many):
             piece = Search(found).ranked(Piece.objects.filter(Search(found).condition))[0]

@@ -27,6 +27,11 @@ _COUNTED = {
     )
     for number, word in enumerate(series.split(), 1)
 }
+_EXAM_TALK = re.compile(
+    r"(?i)\b(?:abrsm|trinity|rcm|ameb|lcm|exam|syllabus|(?:grade|level) ?\d+)\b"
+)
+_UNNUMBERED = re.compile(r"(?i)(?<=\w) (?:(last|final|slow) (?:movement|mvt|mov)\b|finale\b)")
+_SLOW = ("adagio", "andante", "largo", "larghetto", "lento")
 _SHORT_KEY = re.compile(r"(?i)(?<![\w'’])(in )?([a-g])([#♯b♭]?)m\b(?!\.)")
 
 
@@ -49,7 +54,9 @@ class Query:
         query = cls()
         text = re.sub(r"(?i)\bdr\b", "doctor", re.sub(r"(?i)(?<=\w) i\s*$", " 1", text))
         text = re.sub(r"(?i)\b(?:[a-z]\. ?){2,}", lambda run: re.sub(r"\W", "", run[0]) + " ", text)
-        text = query._take_key(text)
+        text = query._take_key(
+            _EXAM_TALK.sub(" ", text) if _EXAM_TALK.sub("", text).strip() else text
+        )
         text = query._take_movement(text)
         text = query._take_numbers(text)
         query._take_words(text)
@@ -76,6 +83,15 @@ class Query:
         return rest if key else text
 
     def _take_movement(self, text: str) -> str:
+        if found := _UNNUMBERED.search(text):
+            self.needs.append(
+                Need(found[0].strip(), ("finale", *(f"mvt:{n}" for n in range(1, 6))))
+            )
+            if (found[1] or "").lower() == "slow":
+                self.favoured |= dict.fromkeys(_SLOW, 4) | {"mvt:2": 1}
+            else:
+                self.favoured |= {f"mvt:{n}": 2 * n for n in range(2, 6)}
+            return _UNNUMBERED.sub(" ", text)
         if movement := Citation.read(text).movement:
             self.needs.append(Need(f"mvt {movement}", (f"mvt:{movement}",)))
         return MOVEMENT.sub(" ", text)

@@ -30,10 +30,16 @@ Grid = Iterator[tuple[int, list[str]]]
 class Line:
     place: str
     cells: dict[str, str]  # of the columns that the sheet has
+    text: str  # all of the row
 
 
-def read_sheet(content: bytes, columns: Columns, needed: Collection[str]) -> list[Line]:
-    """The rows under the header, from every sheet of a workbook that has one."""
+def read_sheet(
+    content: bytes, columns: Columns, needed: Collection[str], or_no_header: bool = False
+) -> list[Line]:
+    """The rows under the header, from every sheet of a workbook that has one.
+
+    With `or_no_header`, a file without one gives its rows as text alone.
+    """
     check_sheet_size(len(content))
     meanings = {slug(heading): name for name, headings in columns.items() for heading in headings}
     is_workbook = zipfile.is_zipfile(io.BytesIO(content))
@@ -46,6 +52,9 @@ def read_sheet(content: bytes, columns: Columns, needed: Collection[str]) -> lis
                 lines += islice(_lines(label, grid, header, meanings), MAX_ROWS + 1 - len(lines))
                 if not is_workbook:
                     break
+        if or_no_header and not has_header:
+            label, grid = next(_worksheets(content) if is_workbook else _readings(content))
+            lines, has_header = list(islice(_lines(label, grid, {}, meanings), MAX_ROWS + 1)), True
     except csv.Error as error:
         raise UnusableInput(f"The file cannot be read as CSV: {error}.") from error
     except (zipfile.BadZipFile, SyntaxError) as error:
@@ -125,5 +134,6 @@ def _lines(
             name: row[index].strip() if index < len(row) else "" for name, index in header.items()
         }
         is_header_again = all(meanings.get(slug(text)) == name for name, text in cells.items())
-        if any(cell.strip() for cell in row) and not is_header_again:
-            yield Line(f"{label} {number}", cells)
+        text = " ".join(filter(None, map(str.strip, row)))
+        if text and not (header and is_header_again):
+            yield Line(f"{label} {number}", cells, text)

@@ -8,8 +8,8 @@ from catalog.matching.citation import Citation
 from catalog.matching.names import PersonName
 from catalog.pieces.eras import Era, era_of_birth
 from catalog.pieces.identity import Identity, slug
-from catalog.starter.corpus_entries import corpus_entries
-from catalog.starter.editorial import named_composers, years_of
+from catalog.starter.corpus_entries import FAME, corpus_entries
+from catalog.starter.editorial import named_composers, note_on, years_of
 from catalog.starter.entries import Entry, Starter
 from catalog.starter.keys import checked_key
 from catalog.starter.outside_facts import Enricher
@@ -21,14 +21,19 @@ from inference.midi import read_midi
 def starter_facts(drafts: dict[Identity, Draft], data: Path) -> Starter:
     composers = known_composers(drafts, data / "composers")
     enricher = Enricher(composers, corpus_entries(drafts, data / "composers"))
+    corpus_keys = set(enricher.entries)
     enricher.take(data)
     files = {identity.key: draft.best_file for identity, draft in drafts.items() if draft.files}
     for key, entry in enricher.entries.items():
         details = entry.details
         if not details["era"] and (born := composers[entry.composer].get("born")):
             details["era"] = era_of_birth(born)
+        note = note_on(key)
+        details["tonality"] = note.key or details.get("tonality", "")
+        if key not in corpus_keys:
+            details |= {"nicknames": note.also, "renown": FAME * note.fame}
         stated = details.get("tonality")
-        if key in files and details["era"] != Era.TWENTIETH_CENTURY:
+        if key in files and not note.key and details["era"] != Era.TWENTIETH_CENTURY:
             details["tonality"] = checked_key(details["tonality"], read_midi(files[key].path))
         if stated and details["tonality"] == stated:  # a key that was only heard stays out
             _name_the_key(entry)

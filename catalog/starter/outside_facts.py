@@ -1,6 +1,7 @@
 """What the boards, the shops and PSyllabus add to the corpus: grades, keys and teaching pieces."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from catalog.matching.citation import Citation
 from catalog.matching.librarian import Librarian
 from catalog.matching.names import PersonName
 from catalog.pieces.eras import Era
+from catalog.starter.editorial import citation_for
 from catalog.starter.entries import Entry
 
 EXAM_BOARDS = {"abrsm", "trinity", "rcm", "ameb"}
@@ -28,6 +30,7 @@ class Enricher:
     def take(self, data: Path) -> None:
         known = {key: entry for entry in self.entries.values() for key in entry.psyllabus_keys}
         for row in psyllabus.read_psyllabus(data / "psyllabus").rows:
+            row = replace(row, cited=citation_for(row.reference) or row.cited)
             place = self.librarian.place(row.composer, row.cited)
             entry = known.get(row.reference) or self.entries.get(place.piece or "")
             if not entry and not place.is_doubtful and self._is_for_teaching(row):
@@ -48,11 +51,11 @@ class Enricher:
         grades = [each.grade for each in row.listings if each.board in EXAM_BOARDS]
         if not row.video or not grades:
             return False
-        if min(map(int, grades)) <= HIGHEST_TEACHING_GRADE:
+        if min(map(int, grades)) <= HIGHEST_TEACHING_GRADE or not row.by_a_woman:
             return True
         self._advanced[row.composer] += 1
         is_early = row.era in (Era.CLASSICAL, Era.ROMANTIC)
-        return row.by_a_woman and is_early and self._advanced[row.composer] <= MOST_ADVANCED_EACH
+        return is_early and self._advanced[row.composer] <= MOST_ADVANCED_EACH
 
     def _add(self, row: Row, composers: list[str]) -> Entry:
         name = PersonName.read(row.composer)

@@ -9,7 +9,7 @@ COOKIE, COOKIE_SECONDS = "gradus_board", 400 * 24 * 3600
 
 
 def board_of(request: HttpRequest) -> Board | None:
-    user = getattr(request, "user", None)
+    user = getattr(request, "user", None)  # an error page may be drawn before it is known
     return BOARDS.get(
         (user.board if isinstance(user, User) else "") or request.COOKIES.get(COOKIE, "")
     )

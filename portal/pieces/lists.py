@@ -26,6 +26,7 @@ from catalog.pieces.queries import (
     collections_of,
     composers_with_pieces,
     listed_pieces,
+    pieces_at,
     slice_of,
 )
 from catalog.sheets.reading import MAX_ROWS
@@ -148,10 +149,8 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 
 def _chosen(request: HttpRequest) -> QuerySet[Piece]:
-    """By address, past or present, easiest first."""
-    slugs = [slug for slug in request.GET.getlist("piece") if "\0" not in slug]
-    moved = Piece.objects.filter(former_slugs__in=slugs).values_list("slug", flat=True)
-    return listed_pieces().filter(slug__in=[*slugs, *moved]).order_by("difficulty", "shelf_mark")
+    chosen = [piece.pk for piece in pieces_at(request.GET.getlist("piece"))]
+    return listed_pieces().filter(pk__in=chosen).order_by("difficulty", "shelf_mark")
 
 
 def _page(request: HttpRequest, pieces: QuerySet[Piece], total: int) -> Page[Piece]:

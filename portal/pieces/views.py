@@ -14,6 +14,8 @@ from catalog.pieces.models import Piece
 from catalog.pieces.queries import landmarks, parts_of, piece_at
 from catalog.recommendations.after import next_after_piece
 from catalog.recordings.models import Recording
+from catalog.students.models import RepertoireEntry
+from portal.accounts.ownership import student_of
 from portal.recordings.views import notes_response
 
 
@@ -46,6 +48,9 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "piece": piece,
         "other_names": [name for name in piece.nicknames if name not in piece.title],
+        "entry": RepertoireEntry.objects.filter(student=student_of(request), piece=piece).first(),
+        "statuses": RepertoireEntry.Status.choices,
+        "feels": RepertoireEntry.Feel.choices,
         "parts": parts_of(piece),
         "listings": [
             (board, grades)

@@ -26,9 +26,10 @@ from catalog.recordings.uploads import (
 )
 from inference.errors import UnusableInput
 from inference.notes import Notes
+from portal.accounts.ownership import lasting_owner_of, owner_of
 from portal.htmx import wants_partial
+from portal.recordings.access import own_recording, visible_recording
 from portal.recordings.forms import TempoForm, excerpt_from
-from portal.recordings.ownership import lasting_owner_of, own_recording, owner_of
 
 SAMPLE = settings.STATICFILES_DIRS[0] / "sample-minuet.mp3"
 
@@ -52,7 +53,7 @@ def try_sample(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def recording(request: HttpRequest, id: UUID) -> HttpResponse:
-    recording = own_recording(request, id)
+    recording = visible_recording(request, id)
     if not recording.is_finished:
         template = "_progress" if wants_partial(request) else "waiting"
         context = {"recording": recording, "ahead": queued_before(recording)}
@@ -67,6 +68,7 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
     suggestions = next_after_recording(recording.analysis, recognised)
     context = {
         "recording": recording,
+        "is_own": recording.user_id == request.user.pk,
         "has_sound": bool(recording.file and recording.analysis.transcriber),
         "recognised": recognised,
         "suggestions": suggestions,
@@ -79,7 +81,7 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
 def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
     """With range requests, so that a player can seek. Never as a type that a browser would run."""
     try:
-        path = own_recording(request, id).file.path
+        path = visible_recording(request, id).file.path
         kind = filetype.audio_match(path) or filetype.video_match(path)
         file = StaticFile(
             path, [("Content-Type", kind.mime if kind else "application/octet-stream")]
@@ -92,7 +94,7 @@ def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
 @cache_control(private=True, no_cache=True)
 @require_safe
 def notes(request: HttpRequest, id: UUID) -> JsonResponse:
-    return notes_response(getattr(own_recording(request, id), "analysis", None))
+    return notes_response(getattr(visible_recording(request, id), "analysis", None))
 
 
 def notes_response(analysis: Analysis | None) -> JsonResponse:

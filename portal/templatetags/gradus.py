@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import template
@@ -8,6 +9,16 @@ from inference import excerpt, limits
 register = template.Library()
 register.filter("clock", excerpt.clock)
 register.filter("span", span_in_words)
+
+
+@register.filter
+def whole_minutes(seconds: float) -> int:
+    return int(seconds // 60)
+
+
+@register.filter
+def item(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
 
 
 @register.simple_tag

@@ -7,7 +7,7 @@ from pathlib import Path
 from catalog.imports.rows import Listed, Problem, Row, Source
 from catalog.links.youtube import Clip
 from catalog.matching.names import PersonName
-from catalog.pieces.boards import BOARDS, OWN_LIST, PUBLIC_BOARDS, Board, board_named
+from catalog.pieces.boards import BOARDS, OWN_LIST, PUBLIC_BOARDS, Board, board_in, board_named
 from catalog.pieces.eras import era_named
 from catalog.pieces.identity import slug
 from catalog.pieces.tonality import Tonality
@@ -38,7 +38,7 @@ _COLUMNS = PIECE_COLUMNS | {
 def read_sheet_file(path: Path, board: Board = OWN_LIST) -> Source:
     """`board` is whose grades they are, where the sheet does not say."""
     check_sheet_size(path.stat().st_size)
-    source = Source(f"sheet {path.stem}"[:100])
+    source = Source(f"sheet {path.stem}"[:100], is_own_list=True)
     rows: dict[str, Row] = {}
     for line in read_sheet(path.read_bytes(), _COLUMNS, needed=("composer", "title")):
         try:
@@ -93,7 +93,7 @@ def _grades(cells: dict[str, str], usual: Board) -> list[tuple[str, str]]:
     named = [(BOARDS[key], text) for key, text in cells.items() if key in BOARDS]
     if "level" in cells and "level source" not in cells:  # or else it is Gradus's own, exported
         board = (
-            board_named(cells["board"]) if "board" in cells else _board_in(cells["level"]) or usual
+            board_named(cells["board"]) if "board" in cells else board_in(cells["level"]) or usual
         )
         if not board:
             raise UnusableInput(f"the board “{cells['board']}” is unknown")
@@ -106,8 +106,3 @@ def _grades(cells: dict[str, str], usual: Board) -> list[tuple[str, str]]:
                 raise UnusableInput(f"{board} has no grade “{each}”, only {ladder}")
             grades.append((board.key, grade.code))
     return grades
-
-
-def _board_in(text: str) -> Board | None:
-    found = [board for board in PUBLIC_BOARDS if f"-{slug(board.name)}-" in f"-{slug(text)}-"]
-    return found[-1] if found else None

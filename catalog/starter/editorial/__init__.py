@@ -18,6 +18,7 @@ class Note:
     also: list[str] = field(default_factory=list)
     movements: list[str] = field(default_factory=list)
     set: str = ""
+    key: str = ""
     number: str = ""
     fame: int = 0
     leave_out: bool = False
@@ -34,6 +35,10 @@ def named_composers() -> list[dict[str, Any]]:
         for country, composers in _read("composers.toml").items()
         for name, spellings in composers.items()
     ]
+
+
+def citation_for(psyllabus_key: str) -> str:
+    return _read("teaching.toml").get(psyllabus_key, "")
 
 
 def years_of(name: str) -> list[int]:

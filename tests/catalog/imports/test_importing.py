@@ -211,3 +211,28 @@ def test_an_exported_estimate_does_not_come_back_as_a_grade(tmp_path, client, no
 def test_a_wrong_folder_is_explained(tmp_path, load, kind, cause):
     with pytest.raises(CommandError, match=cause):
         load(kind, tmp_path)
+
+
+def test_a_row_that_is_gone_from_a_sheet_takes_its_grade_along(tmp_path, nocturne):
+    import_source(sheet(tmp_path, "Composer,Title,ABRSM\nChopin,Nocturne op 9/2,7\n"))
+    report = import_source(
+        sheet(tmp_path, "Composer,Title,ABRSM\nChopin,Nocturne in Eb op 9/2,8\n")
+    )
+    assert list(map(str, nocturne.listings.all())) == ["ABRSM Grade 8"]
+    assert "this row is gone" in str(report.problems[0])
+
+
+def test_a_sheet_may_name_a_piece_by_its_nickname_but_an_excerpt_is_not_the_piece(tmp_path):
+    rondo = make_piece(
+        "Sonata No. 11: III. Rondo alla turca",
+        "W. A. Mozart",
+        catalogue="K. 331",
+        nicknames=["Turkish March"],
+    )
+    import_source(
+        sheet(
+            tmp_path,
+            "Composer,Title,ABRSM\nMozart,Turkish March,7\nMozart,Rondo K331 mvt 3 (opening),2\n",
+        )
+    )
+    assert list(map(str, rondo.listings.all())) == ["ABRSM Grade 7"]

@@ -29,6 +29,9 @@ AS_PEOPLE_TYPE = {
     "turkish march": "wolfgang-amadeus-mozart/k-331/mvt-3",
     "shubert impromptu gb": "franz-schubert/d-899-no-3",
     "burgmueller arabesque": "friedrich-burgmuller/op-100-no-2",
+    "moonlight sonata last movement": "ludwig-van-beethoven/op-27-no-2/mvt-3",
+    "pathetique slow movement": "ludwig-van-beethoven/op-13/mvt-2",
+    "mozzie abrsm grade 2": "elissa-milne/mozzie",
     "maple lea": "scott-joplin/maple-leaf-rag",
 }
 

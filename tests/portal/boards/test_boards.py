@@ -44,10 +44,10 @@ def test_my_board_is_kept_and_a_converted_grade_is_marked(client):
 
 
 def test_a_cell_has_its_middle_grade_its_spread_and_its_pieces(client):
-    for grade in "56667":
+    for grade in "556667":
         make_piece(listings=[("rcm", "8"), ("abrsm", grade)])
     cells = {name: cells for name, _, cells in conversion_table(BOARDS["rcm"])}["Level 8"]
     by_board = dict(zip(boards_beside(BOARDS["rcm"]), cells, strict=True))
-    assert by_board[BOARDS["abrsm"]] == Cell(Reading("6", "Grade 6", True), "5–7", 5)
+    assert by_board[BOARDS["abrsm"]] == Cell(Reading("6", "Grade 6", True), "5–6", 6)
     assert by_board[BOARDS["ameb"]] == Cell(Reading("7", "Grade 7"))
-    assert "5 pieces" in client.get("/boards/?from=rcm").text
+    assert "6 pieces" in client.get("/boards/?from=rcm").text

@@ -1,0 +1,66 @@
+"""All that Gradus holds about a user, as a zip file."""
+
+import json
+import zipfile
+from typing import IO, Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+
+from catalog.accounts.models import User
+from catalog.curricula.plan import Plan
+from catalog.curricula.sheets import curriculum_rows
+from catalog.pieces.identity import slug
+from catalog.sheets.writing import write_csv
+from catalog.students.models import RepertoireEntry, SavedPath, Student
+from inference.limits import SUFFIXES
+
+_PIECE = ("piece__key", "piece__composer__name", "piece__title", "piece__catalogue")
+
+
+def export_account(user: User, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            "account.json",
+            json.dumps(_facts(user), cls=DjangoJSONEncoder, indent=1, ensure_ascii=False),
+        )
+        for curriculum in user.curricula.all():
+            name = f"curricula/{slug(curriculum.title)[:60]}-{curriculum.pk}.csv"
+            archive.writestr(name, write_csv(curriculum_rows(Plan.of(curriculum))))
+        for recording in user.recording_set.exclude(file=""):
+            if recording.file.storage.exists(recording.file.name):
+                suffix = next(
+                    (each for each in SUFFIXES if recording.name.lower().endswith(each)), ""
+                )
+                name = f"recordings/{recording.pk}{suffix}"
+                with recording.file.open("rb") as stored, archive.open(name, "w") as copy:
+                    copy.writelines(stored.chunks())
+
+
+def _facts(user: User) -> dict[str, Any]:
+    tables: dict[str, QuerySet[Any, Any]] = {
+        "account": User.objects.filter(pk=user.pk).values(
+            "username", "email", "board", "date_joined", "last_login"
+        ),
+        "preferences": Student.objects.filter(user=user).values(
+            "stated_level", "span", "avoids_famous"
+        ),
+        "excluded_composers": Student.objects.filter(user=user, excluded__isnull=False).values(
+            "excluded__name"
+        ),
+        "repertoire": RepertoireEntry.objects.filter(student__user=user).values(
+            *_PIECE, "status", "feel", "since"
+        ),
+        "paths": SavedPath.objects.filter(student__user=user).values(
+            "goal__key", "goal__title", "steps"
+        ),
+        "recordings": user.recording_set.values(
+            *("id", "name", "url", "created", "start", "end", "status", "error", "piece__key"),
+            *("analysis__level", "analysis__low", "analysis__high", "analysis__explanation"),
+        ),
+        "videos": user.video_set.values(*_PIECE, "video_id", "start"),
+        "edits": user.edit_set.values(*_PIECE, "changes", "reason", "created"),
+        "pupils": user.pupils.values("name", "student__username", "assignments__curriculum__title"),
+        "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
+    }
+    return {name: list(rows) for name, rows in tables.items()}

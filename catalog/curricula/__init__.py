@@ -1,0 +1,1 @@
+"""Teachers' plans: ordered units of pieces, and programmes for exams and recitals."""

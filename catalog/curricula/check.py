@@ -1,0 +1,94 @@
+"""What a curriculum covers, where it jumps, and pieces that would fill each gap."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_low
+
+from django.db.models import Q
+
+from catalog.analyses.skills import SKILLS
+from catalog.curricula.models import Item
+from catalog.curricula.plan import Plan
+from catalog.pieces.eras import Era
+from catalog.pieces.models import Composer, Piece
+from catalog.recommendations.choosing import Wish, suggest
+from catalog.recommendations.for_student import fits_a_lesson
+from catalog.students.standing import within_span
+
+JUMP = 2  # levels above anything before it
+FEW_WOMEN = 0.2
+FILLERS, MOST_JUMPS_FILLED = 2, 4
+
+
+@dataclass(frozen=True)
+class Gap:
+    problem: str
+    fillers: list[Piece]
+    before: Item | None = None  # where a filler belongs, if not at the end
+
+
+@dataclass(frozen=True)
+class Check:
+    plan: Plan
+
+    @cached_property
+    def graded(self) -> dict[Item, int]:
+        return {item: item.level for item in self.plan.items if item.level is not None}
+
+    @cached_property
+    def jumps(self) -> dict[Item, int]:
+        """Each piece that jumps, with the highest level before it."""
+        jumps, highest = {}, None
+        for item, level in self.graded.items():
+            if highest is not None and level - highest >= JUMP:
+                jumps[item] = highest
+            highest = max(level, highest or 0)
+        return jumps
+
+    @property
+    def eras(self) -> dict[str, int]:
+        had = Counter(piece.era for piece in self.plan.pieces)
+        return {era: had[era] for era in Era.values}
+
+    @property
+    def skills(self) -> dict[str, int]:
+        return {skill: sum(skill in piece.skills for piece in self.plan.pieces) for skill in SKILLS}
+
+    @property
+    def share_by_women(self) -> float:
+        by_women = [piece.composer.gender == Composer.Gender.WOMAN for piece in self.plan.pieces]
+        return sum(by_women) / max(len(by_women), 1)
+
+    @property
+    def gaps(self) -> list[Gap]:
+        if not self.graded or not self.plan.pieces:
+            return []
+        usual, asked = median_low(self.graded.values()), self.plan.curriculum.brief.get("eras", {})
+        gaps = [
+            self._gap(f"A jump from level {highest} to {item.level}", highest + 1, Q(), item)
+            for item, highest in list(self.jumps.items())[:MOST_JUMPS_FILLED]
+        ]
+        missing = {
+            f"No {era} piece": Q(era=era)
+            for era, pieces in self.eras.items()
+            if not pieces and asked.get(era, 1)
+        }
+        if self.share_by_women < FEW_WOMEN:
+            problem = "Few pieces by women" if self.share_by_women else "No piece by a woman"
+            missing[problem] = Q(composer__gender=Composer.Gender.WOMAN)
+        missing |= {
+            f"Nothing for {SKILLS[skill].lower()}": Q(skills__contains=[skill])
+            for skill, pieces in self.skills.items()
+            if not pieces
+        }
+        harder = next((item for item, level in self.graded.items() if level > usual), None)
+        return gaps + [
+            self._gap(problem, usual, wanted, harder) for problem, wanted in missing.items()
+        ]
+
+    def _gap(self, problem: str, level: int, wanted: Q, before: Item | None) -> Gap:
+        allowed = wanted & ~Q(pk__in=[piece.pk for piece in self.plan.pieces])
+        allowed &= within_span(self.plan.curriculum.brief.get("span")) & fits_a_lesson(level)
+        found = suggest(Wish(level, (level,), allowed=allowed, breadth=10), FILLERS)
+        return Gap(problem, [each.piece for each in found], before)

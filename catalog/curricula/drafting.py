@@ -1,0 +1,89 @@
+"""Draft one for me: units that climb from one level to another, balanced as the teacher asks."""
+
+import math
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+
+from django.db.models import Q
+
+from catalog.accounts.models import User
+from catalog.curricula.editing import add_items, changing, create_curriculum, set_removed
+from catalog.curricula.models import Curriculum, Item, Unit
+from catalog.curricula.plan import Plan
+from catalog.pieces.eras import Era
+from catalog.pieces.models import Piece
+from catalog.pieces.queries import families_of
+from catalog.recommendations.choosing import Wish, first_that_fits
+from catalog.recommendations.for_student import fits_a_lesson
+from catalog.students.standing import within_span
+
+WEEKS_A_UNIT = 4
+
+
+@dataclass(frozen=True)
+class Brief:
+    level_from: int = 0
+    level_to: int = 0
+    weeks: int = 12
+    eras: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Era.values, 1))  # shares
+    skills: list[str] = field(default_factory=list)
+    span: int | None = None
+
+
+def draft_curriculum(owner: User, title: str, brief: Brief) -> Curriculum:
+    rise = brief.level_to - brief.level_from
+    count = min(brief.weeks, max(math.ceil(brief.weeks / WEEKS_A_UNIT), abs(rise) + 1))
+    chosen: list[Piece] = []
+    units = []
+    for index in range(count):
+        first, last = index * brief.weeks // count + 1, (index + 1) * brief.weeks // count
+        level = brief.level_from + round(rise * index / max(count - 1, 1))
+        items = []
+        for _ in range(_pieces_in(last - first + 1, level)):
+            if piece := choose(brief, level, chosen):
+                chosen.append(piece)
+                items.append(Item(piece=piece))
+        units.append(
+            (Unit(title=f"Weeks {first}–{last}" if last > first else f"Week {first}"), items)
+        )
+    return create_curriculum(owner, title, units, brief=asdict(brief))
+
+
+def replace_unlocked(curriculum: Curriculum) -> int:
+    """Each by another of its level that the curriculum has never had. Returns how many."""
+    with changing(curriculum):
+        plan, brief, replaced = Plan.of(curriculum), Brief(**curriculum.brief), 0
+        former = [each.piece for each in plan.removed if isinstance(each, Item) and each.piece]
+        chosen = [item.piece for item in plan.items if item.piece and item.is_locked]
+        for item in plan.items:
+            if not item.piece or item.is_locked or item.level is None:
+                continue
+            if piece := choose(brief, item.level, chosen, [*plan.pieces, *former]):
+                add_items(item.unit, [Item(piece=piece)], before=item.pk)
+                set_removed(item, True)
+                replaced += 1
+            chosen.append(piece or item.piece)
+    return replaced
+
+
+def choose(
+    brief: Brief, level: int, chosen: list[Piece], passed: list[Piece] | None = None
+) -> Piece | None:
+    """From the era that is furthest behind its share, training the skill that is least trained."""
+    had = Counter(piece.era for piece in chosen)
+    eras = sorted(
+        filter(brief.eras.get, brief.eras), key=lambda era: (had[era] + 0.5) / brief.eras[era]
+    )
+    skills = sorted(brief.skills, key=lambda skill: sum(skill in piece.skills for piece in chosen))
+    in_era = [Q(era=era) for era in eras]
+    with_skill = [each & Q(skills__contains=skills[:1]) for each in in_era[:2] if skills]
+    taken = families_of(chosen) | {piece.pk for piece in passed or ()}
+    allowed = Q(era__in=eras) & ~Q(pk__in=taken) & within_span(brief.span) & fits_a_lesson(level)
+    return first_that_fits(
+        Wish(level, (level,), allowed=allowed, taken=chosen[-12:]), with_skill + in_era
+    )
+
+
+def _pieces_in(weeks: int, level: int) -> int:
+    """A beginner's piece takes a week or two, and an advanced one a month or more."""
+    return max(1, round(weeks / (1.3 if level <= 2 else 2 if level <= 6 else 3)))

@@ -1,0 +1,56 @@
+"""A curriculum as it stands, read in two queries."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Self
+
+from django.utils import timezone
+
+from catalog.curricula.models import Curriculum, Item, Unit
+from catalog.pieces.models import Piece
+
+JUST_NOW = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Plan:
+    curriculum: Curriculum
+    units: dict[Unit, list[Item]]
+    removed: list[Unit | Item]  # the latest first
+
+    @classmethod
+    def of(cls, curriculum: Curriculum) -> Self:
+        every_unit = {unit.pk: unit for unit in curriculum.units.all()}
+        units: dict[Unit, list[Item]] = {
+            unit: [] for unit in every_unit.values() if not unit.removed
+        }
+        removed: list[Unit | Item] = [unit for unit in every_unit.values() if unit.removed]
+        items = Item.objects.filter(unit__in=every_unit).select_related("piece__composer")
+        for item in items.defer("piece__search_words", "piece__search_terms"):
+            item.unit = every_unit[item.unit_id]
+            if item.unit in units:
+                (removed if item.removed else units[item.unit]).append(item)
+        removed.sort(key=lambda each: str(each.removed), reverse=True)
+        return cls(curriculum, units, removed)
+
+    @property
+    def just_removed(self) -> Unit | Item | None:
+        recent = timezone.now() - JUST_NOW
+        found = [each for each in self.removed if each.removed and each.removed > recent]
+        return found[0] if found else None
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for items in self.units.values() for item in items]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [item.piece for item in self.items if item.piece]
+
+    @property
+    def seconds(self) -> float:
+        return sum(item.seconds or 0 for item in self.items)
+
+    @property
+    def untimed(self) -> int:
+        return sum(not item.seconds for item in self.items)

@@ -1,0 +1,30 @@
+"""Who besides its owner may read a curriculum."""
+
+import secrets
+
+from django.db.models import Q, QuerySet
+
+from catalog.accounts.models import User
+from catalog.curricula.models import Curriculum
+
+
+def readable_by(user: User | None) -> QuerySet[Curriculum]:
+    published = Q(is_published=True, owner__is_active=True)
+    if not user:
+        return Curriculum.objects.filter(published)
+    assigned = Curriculum.objects.filter(assignments__tuition__student=user)
+    return Curriculum.objects.filter(published | Q(owner=user) | Q(pk__in=assigned))
+
+
+def share_by_link(curriculum: Curriculum) -> None:
+    Curriculum.objects.filter(pk=curriculum.pk, share_token=None).update(
+        share_token=secrets.token_urlsafe(18)
+    )
+
+
+def revoke_link(curriculum: Curriculum) -> None:
+    Curriculum.objects.filter(pk=curriculum.pk).update(share_token=None)
+
+
+def set_published(curriculum: Curriculum, is_published: bool) -> None:
+    Curriculum.objects.filter(pk=curriculum.pk).update(is_published=is_published)

@@ -1,0 +1,77 @@
+"""Which piece of the catalogue a line of a hand-typed list means."""
+
+import re
+from dataclasses import dataclass, replace
+
+from django.db.models import QuerySet
+
+from catalog.imports.placing import CatalogueLibrarian
+from catalog.matching.citation import Citation
+from catalog.matching.librarian import Place
+from catalog.matching.names import split_arranger
+from catalog.matching.shelf import Match
+from catalog.pieces.models import FAMOUS, Piece
+from catalog.pieces.queries import listed_pieces
+from catalog.pieces.tonality import Tonality
+from catalog.search.finding import Search, search_for
+from catalog.search.indexing import plain_terms
+from catalog.search.query import MAX_QUERY_LENGTH
+
+MOST_CANDIDATES = 4
+CLEAR_LEAD = 1.0  # in relevance
+
+
+@dataclass(frozen=True)
+class Recognised:
+    piece: Piece | None = None
+    candidates: tuple[Piece, ...] = ()
+
+
+def recognise_line(librarian: CatalogueLibrarian, composer: str, cited: str) -> Recognised:
+    pieces = listed_pieces().filter(is_proposal=False)
+    if (
+        composer
+        and (key := librarian.place(composer, cited).piece)
+        and (piece := pieces.filter(key=key).first())
+    ):
+        return Recognised(piece)
+    return _by_search(pieces, composer, cited)
+
+
+def by_its_name(place: Place, composer: str, cited: str) -> Place:
+    """For a row that no number or title placed: people write "Moonlight Sonata"."""
+    if Citation.read(cited).numbers or split_arranger(composer)[1]:
+        return place
+    pieces = listed_pieces().filter(composer__key__in=place.composers)
+    found = _by_search(pieces, "", cited)
+    if found.piece:
+        return replace(place, match=Match((found.piece.key,), is_sure=True))
+    return replace(place, match=Match(tuple(piece.key for piece in found.candidates)))
+
+
+def _by_search(pieces: QuerySet[Piece], composer: str, cited: str) -> Recognised:
+    search = search_for(f"{composer} {cited}"[:MAX_QUERY_LENGTH])
+    found = search.scored(pieces.filter(search.condition), MOST_CANDIDATES)
+    if not found:
+        return Recognised()
+    (first, score), *others = found
+    leads = not others or score - others[0][1] >= CLEAR_LEAD
+    is_version = bool(Citation.read(cited).arranger)
+    if leads and not search.ignored and not is_version and _names(search, first):
+        return Recognised(first)
+    return Recognised(candidates=tuple(piece for piece, _ in found))
+
+
+def _names(search: Search, piece: Piece) -> bool:
+    """Whether it gives a number or a whole title: "Waltz" does not name "A Skating Waltz"."""
+    typed = {term for need in search.query.needs for term in need.terms}
+    if any(re.match(r"(?!key|mvt)\w+:\d", term) for term in typed):
+        return True
+    work, _, part = re.sub(" “.*”", "", Tonality.find(piece.title)[1]).partition(": ")
+    own = re.sub(r"^[IVX]+\. ", "", part or work)
+    names = [
+        name
+        for name in (own, *piece.nicknames)
+        if Citation.read(name).distinctive or piece.renown >= FAMOUS
+    ]
+    return any((terms := set(plain_terms(name))) and terms <= typed for name in names)

@@ -1,0 +1,53 @@
+"""A student's next pieces."""
+
+from django.db.models import Q, TextChoices
+
+from catalog.pieces.browsing import Browse
+from catalog.pieces.models import Piece
+from catalog.pieces.queries import families_of
+from catalog.recommendations.choosing import Suggestion, Wish, anchors_of, suggest
+from catalog.students.standing import Standing
+from inference.levels import HIGHEST_LEVEL
+
+HOW_MANY = 10
+# A lesson's piece is one movement, not a whole sonata: the longest in seconds, for each level.
+LONGEST = (120, 150, 180, 240, 300, 360, 420, 480, 600, 900, 1800)
+
+
+class Aim(TextChoices):
+    CONSOLIDATE = "consolidate", "Consolidate"
+    STEP_UP = "step-up", "Step up"
+    STRETCH = "stretch", "Stretch"
+
+
+_RISES: dict[str, tuple[int, ...]] = {
+    Aim.CONSOLIDATE: (-1, 0),
+    Aim.STEP_UP: (1,),
+    Aim.STRETCH: (2,),
+}
+
+
+def next_for_student(
+    standing: Standing,
+    level: int,
+    aim: str = Aim.STEP_UP,
+    *,
+    like: Piece | None = None,
+    different: bool = False,
+    only: Browse | None = None,
+    limit: int = HOW_MANY,
+) -> list[Suggestion]:
+    """`like` stands in for all that they liked, and `only` narrows the choice."""
+    levels = tuple({min(max(level + rise, 0), HIGHEST_LEVEL) for rise in _RISES[aim]})
+    allowed = Q(standing.allowed, *(only.conditions.values() if only else ()))
+    allowed &= ~Q(pk__in=families_of([like])) if like else Q()
+    is_specific = bool(only and only.composer)
+    allowed &= Q() if is_specific else fits_a_lesson(max(levels))
+    anchors = anchors_of([like] if like else standing.liked)
+    return suggest(Wish(level, levels, anchors, allowed, different, is_specific), limit)
+
+
+def fits_a_lesson(level: int) -> Q:
+    """A work that is known only by its movements has no length, and is left to them."""
+    unmeasured = Q(seconds=None) & ~Q(pk__in=Piece.objects.exclude(parent=None).values("parent"))
+    return Q(seconds__lte=LONGEST[level]) | unmeasured

@@ -1,0 +1,69 @@
+"""Am I ready for this piece? The gap in level and in skills."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.analyses.models import Analysis
+from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
+from catalog.pieces.models import Piece
+from catalog.pieces.queries import parts_of
+from catalog.students.standing import Standing
+from inference.notes import Array
+
+CLEARLY_MORE = 1.15  # than the student has met
+
+
+@dataclass(frozen=True)
+class Readiness:
+    goal: Piece
+    level: int  # the student's
+    goal_level: int
+    gaps: list[str]  # skills, the widest gap first
+    demanded: list[str]  # the gaps, or else what the piece asks most
+    is_measured: bool
+    is_too_wide: bool
+
+    @property
+    def rise(self) -> int:
+        return self.goal_level - self.level
+
+    @property
+    def verdict(self) -> str:
+        if self.rise <= 0:
+            return "Yes, with some new things to learn" if self.gaps else "Yes"
+        return "Nearly: it is your next step" if self.rise == 1 else "Not yet"
+
+
+def readiness(standing: Standing, goal: Piece) -> Readiness | None:
+    """None while either level is unknown. A work is as hard as its hardest part."""
+    parts = [goal, *parts_of(goal)]
+    levels = [piece.level for piece in parts if piece.level is not None]
+    if standing.level is None or not levels:
+        return None
+    asked, peers = _most_asked(parts), Peers.at(standing.level)
+    gaps: list[str] = []
+    most: list[str] = []
+    if asked is not None and (profile := peers.profile(list(asked))):
+        played = _most_asked([entry.piece for entry in standing.learned])
+        met = np.maximum(np.median(peers.demands, axis=0), 0 if played is None else played)
+        spread = np.maximum(peers.demands.std(axis=0), 1e-6)
+        widest_first = [profile[index] for index in np.argsort((met - asked) / spread)]
+        is_new = dict(zip(SKILLS, asked > CLEARLY_MORE * met, strict=True))
+        gaps = [
+            each.key for each in widest_first if is_new[each.key] and each.percentile >= STANDS_OUT
+        ]
+        most = [each.key for each in sorted(profile, key=lambda each: -each.percentile)[:2]]
+    span, reach = max(piece.span or 0 for piece in parts), standing.student.span
+    goal_level = max(levels) if goal.level is None else goal.level
+    is_too_wide = bool(reach and span > reach)
+    return Readiness(
+        goal, standing.level, goal_level, gaps, gaps or most, asked is not None, is_too_wide
+    )
+
+
+def _most_asked(pieces: list[Piece]) -> Array | None:
+    measures = Analysis.objects.filter(piece__in=pieces).values_list(
+        "explanation__measures", flat=True
+    )
+    return np.max([demands(each) for each in measures], axis=0) if measures else None

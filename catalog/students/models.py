@@ -1,0 +1,65 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from catalog.accounts.owners import HAS_ONE_OWNER
+
+
+class Student(models.Model):
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
+    visitor = models.UUIDField(null=True, blank=True, unique=True)
+    stated_level = models.PositiveSmallIntegerField(null=True, blank=True)
+    span = models.PositiveSmallIntegerField(null=True, blank=True, help_text="In semitones.")
+    excluded = models.ManyToManyField("catalog.Composer", blank=True)
+    avoids_famous = models.BooleanField(default=False)
+    changed = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(name="student_has_one_owner", condition=HAS_ONE_OWNER),
+        )
+
+    def __str__(self) -> str:
+        return str(self.user or "A visitor")
+
+
+class RepertoireEntry(models.Model):
+    class Status(models.TextChoices):
+        WANT = "want", "Want to learn"
+        LEARNING = "learning", "Learning"
+        LEARNED = "learned", "Learned"
+        REFUSED = "refused", "Not for me"
+
+    class Feel(models.TextChoices):
+        EASY = "easy", "Too easy"
+        RIGHT = "right", "About right"
+        HARD = "hard", "Too hard"
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="repertoire")
+    piece = models.ForeignKey("catalog.Piece", models.CASCADE, related_name="+")
+    status = models.CharField(max_length=10, choices=Status)
+    feel = models.CharField(max_length=10, choices=Feel, blank=True)
+    since = models.DateField(help_text="When it got this status.")
+
+    class Meta:
+        verbose_name_plural = "repertoire entries"
+        constraints = (
+            models.UniqueConstraint(name="entry_is_distinct", fields=("student", "piece")),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.piece}: {self.get_status_display()}"
+
+
+class SavedPath(models.Model):
+    student = models.ForeignKey(Student, models.CASCADE, related_name="paths")
+    goal = models.ForeignKey("catalog.Piece", models.CASCADE, related_name="+")
+    steps = ArrayField(models.BigIntegerField(), help_text="The ids of its pieces, in order.")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(name="path_is_distinct", fields=("student", "goal")),
+        )
+
+    def __str__(self) -> str:
+        return f"To {self.goal}"

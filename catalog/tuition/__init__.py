@@ -1,0 +1,1 @@
+"""A teacher and a student who have agreed to work together."""

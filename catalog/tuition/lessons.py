@@ -1,0 +1,64 @@
+"""Accepting an invitation, and how far a student has got with what was assigned."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from catalog.accounts.models import User
+from catalog.curricula.models import Item
+from catalog.curricula.plan import Plan
+from catalog.students.models import RepertoireEntry
+from catalog.tuition.models import Assignment, Tuition
+from inference.errors import UnusableInput
+
+INVITATION_HOLDS = timedelta(days=30)
+
+
+def open_invitations() -> QuerySet[Tuition]:
+    return Tuition.objects.filter(student=None, created__gt=timezone.now() - INVITATION_HOLDS)
+
+
+def accept_invitation(invitation: Tuition, student: User) -> None:
+    if invitation.teacher == student:
+        raise UnusableInput("This is your own invitation. Send its link to your student.")
+    try:
+        with transaction.atomic():
+            is_accepted = open_invitations().filter(pk=invitation.pk).update(student=student)
+    except IntegrityError as error:
+        raise UnusableInput(f"{invitation.teacher} is your teacher already.") from error
+    if not is_accepted:
+        raise UnusableInput("This invitation has been used. Ask your teacher for another.")
+
+
+@dataclass(frozen=True)
+class Progress:
+    assignment: Assignment
+    states: dict[Item, RepertoireEntry | None]
+
+    @property
+    def learned(self) -> int:
+        return sum(
+            bool(each and each.status == RepertoireEntry.Status.LEARNED)
+            for each in self.states.values()
+        )
+
+
+def progress_in(tuition: Tuition) -> list[Progress]:
+    """Only in the assigned pieces: the rest of a student's repertoire is their own."""
+    entries = (
+        RepertoireEntry.objects.filter(student__user=tuition.student) if tuition.student else []
+    )
+    by_piece = {entry.piece_id: entry for entry in entries}
+    ticked = RepertoireEntry(status=RepertoireEntry.Status.LEARNED)
+    progress = []
+    for assignment in tuition.assignments.select_related("curriculum").order_by("pk"):
+        done = set(assignment.done.all())
+        states = {
+            item: by_piece.get(item.piece_id or 0) or (ticked if item in done else None)
+            for item in Plan.of(assignment.curriculum).items
+        }
+        progress.append(Progress(assignment, states))
+    return progress

@@ -1,0 +1,167 @@
+"""Changing a curriculum. Each view ends by showing it as it now stands."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog.accounts.models import User
+from catalog.curricula import editing, sharing
+from catalog.curricula.drafting import replace_unlocked
+from catalog.curricula.models import Curriculum, Item, Unit
+from catalog.pieces.queries import piece_at, pieces_at
+from portal.accounts.signed_in import for_members
+from portal.curricula.access import own_curriculum, own_item, own_unit
+from portal.curricula.forms import CurriculumForm, ItemForm, PlaceForm, RevisionForm, UnitForm
+from portal.going_back import refusal_as_message
+
+Actions = dict[str, Callable[[], object]]
+
+
+@require_POST
+@for_members
+def change_curriculum(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    curriculum = own_curriculum(user, id)
+    title = request.POST.get("title", "").replace("\0", "").strip()[:200]
+    actions: Actions = {
+        "add-unit": lambda: editing.add_unit(curriculum, title or "New unit"),
+        "replace": lambda: messages.info(
+            request,
+            f"Replaced: {replace_unlocked(curriculum)}. The former pieces are under “Removed”.",
+        ),
+        "share": lambda: sharing.share_by_link(curriculum),
+        "revoke": lambda: sharing.revoke_link(curriculum),
+        "publish": lambda: sharing.set_published(curriculum, True),
+        "unpublish": lambda: sharing.set_published(curriculum, False),
+    }
+    return _act(request, curriculum, actions)
+
+
+@require_POST
+@for_members
+def change_unit(request: HttpRequest, user: User, id: int) -> HttpResponse:
+    unit = own_unit(user, id)
+    return _act(request, unit.curriculum, _arranging(unit))
+
+
+@require_POST
+@for_members
+def change_item(request: HttpRequest, user: User, id: int) -> HttpResponse:
+    item, place = own_item(user, id), _place(request)
+    curriculum = item.unit.curriculum
+    actions: Actions = {
+        "move": lambda: editing.move_item(
+            item, _unit_in(curriculum, place), place.cleaned_data["before"]
+        ),
+        "lock": lambda: editing.set_locked(item, True),
+        "unlock": lambda: editing.set_locked(item, False),
+        "confirm": lambda: editing.confirm_match(item, piece_at(request.POST.get("piece", ""))),
+    }
+    return _act(request, curriculum, actions | _arranging(item))
+
+
+@require_POST
+@for_members
+def add(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    curriculum, place = own_curriculum(user, id), _place(request)
+    items = [Item(piece=piece) for piece in pieces_at(request.POST.getlist("piece"))]
+    items += [Item(title=text) for text in [place.cleaned_data["text"]] if text]
+    with refusal_as_message(request):
+        unit = _unit_in(curriculum, place)
+        editing.add_items(unit, items, place.cleaned_data["before"])
+        messages.info(request, f"Added to “{unit}”: {'; '.join(map(str, items)) or 'nothing'}.")
+    return redirect(curriculum)
+
+
+@for_members
+def add_ticked(request: HttpRequest, user: User) -> HttpResponse:
+    """From any list: the teacher says which curriculum, or starts one."""
+    pieces = pieces_at((request.POST or request.GET).getlist("piece"))
+    if request.method == "POST":
+        units = [(Unit(title="Pieces"), [Item(piece=piece) for piece in pieces])]
+        return redirect(editing.create_curriculum(user, "New curriculum", units))
+    units_of = Unit.objects.filter(curriculum__owner=user, removed=None).select_related(
+        "curriculum"
+    )
+    context = {
+        "pieces": pieces,
+        "units": units_of.order_by("-curriculum__changed", "curriculum", "position"),
+    }
+    return render(request, "curricula/add.html", context)
+
+
+@for_members
+def edit_curriculum(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    curriculum = own_curriculum(user, id)
+    return _edit(request, curriculum, CurriculumForm(request.POST or None, instance=curriculum))
+
+
+@for_members
+def edit_unit(request: HttpRequest, user: User, id: int) -> HttpResponse:
+    unit = own_unit(user, id)
+    return _edit(request, unit.curriculum, UnitForm(request.POST or None, instance=unit))
+
+
+@for_members
+def edit_item(request: HttpRequest, user: User, id: int) -> HttpResponse:
+    item = own_item(user, id)
+    return _edit(request, item.unit.curriculum, ItemForm(request.POST or None, instance=item))
+
+
+@require_POST
+@for_members
+def delete(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
+    curriculum = own_curriculum(user, id)
+    messages.info(request, f"“{curriculum}” is deleted.")
+    curriculum.delete()
+    return redirect("teach")
+
+
+def _arranging(thing: Item | Unit) -> Actions:
+    return {
+        "up": lambda: editing.nudge(thing, up=True),
+        "down": lambda: editing.nudge(thing, up=False),
+        "remove": lambda: editing.set_removed(thing, True),
+        "restore": lambda: editing.set_removed(thing, False),
+    }
+
+
+def _act(request: HttpRequest, curriculum: Curriculum, actions: Actions) -> HttpResponse:
+    if request.POST.get("action") not in actions:
+        raise BadRequest
+    with refusal_as_message(request):
+        actions[request.POST["action"]]()
+    return redirect(curriculum)
+
+
+def _place(request: HttpRequest) -> PlaceForm:
+    if not (place := PlaceForm(request.POST)).is_valid():
+        raise BadRequest
+    return place
+
+
+def _unit_in(curriculum: Curriculum, place: PlaceForm) -> Unit:
+    """The one that is named, or else the last."""
+    named = curriculum.units.filter(pk=place.cleaned_data["unit"] or 0).first()
+    return (
+        named
+        or curriculum.units.filter(removed=None).last()
+        or editing.add_unit(curriculum, "Pieces")
+    )
+
+
+def _edit(request: HttpRequest, curriculum: Curriculum, form: RevisionForm) -> HttpResponse:
+    name = str(form.instance)
+    if not form.is_valid():
+        return render(
+            request, "curricula/revise.html", {"form": form, "curriculum": curriculum, "name": name}
+        )
+    if editing.revise(form.instance, form.changes):
+        messages.info(
+            request, "Another tab had changed this too. What it wrote is kept in the notes."
+        )
+    return redirect(curriculum)

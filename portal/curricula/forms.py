@@ -1,0 +1,162 @@
+from typing import Any, ClassVar
+
+from django import forms
+
+from catalog.analyses.skills import SKILLS
+from catalog.curricula.drafting import Brief
+from catalog.curricula.models import Curriculum, Item, Unit
+from catalog.curricula.programmes import PROGRAMMES
+from catalog.pieces.boards import BOARDS, PUBLIC_BOARDS, Board
+from catalog.pieces.eras import Era
+from catalog.sheets.reading import check_sheet_size
+from inference.errors import UnusableInput
+from inference.excerpt import clock, parse_clock
+from inference.limits import MAX_SECONDS
+from portal.students.forms import LevelField, level_of, span_field
+
+NOTES: dict[str, Any] = {"notes": forms.Textarea({"rows": 5})}
+
+
+class RevisionForm(forms.ModelForm[Any]):
+    """Sends each field's first value back too, so that only what this tab changed is stored."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def changes(self) -> dict[str, tuple[Any, Any]]:
+        return {
+            name: (self.data.get(self[name].html_initial_name, ""), self.cleaned_data[name])
+            for name in self.changed_data
+        }
+
+
+class CurriculumForm(RevisionForm):
+    programme = forms.ChoiceField(
+        label="Check it as a programme for",
+        choices=[("", "Nothing: it is a plan of study"), *PROGRAMMES.items()],
+        required=False,
+    )
+
+    class Meta:
+        model = Curriculum
+        fields = ("title", "notes", "programme", "minutes")
+        widgets = NOTES
+
+
+class UnitForm(RevisionForm):
+    class Meta:
+        model = Unit
+        fields = ("title", "notes")
+        widgets = NOTES
+
+
+class ClockField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return clock(value) if isinstance(value, int) else value
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            seconds = round(parse_clock(value)) if value and value.strip() else None
+        except UnusableInput as error:
+            raise forms.ValidationError(str(error)) from error
+        if seconds and seconds > MAX_SECONDS:
+            raise forms.ValidationError(f"A piece lasts at most {MAX_SECONDS // 60} minutes.")
+        return seconds
+
+    def run_validators(self, value: Any) -> None:
+        """Those of text do not apply to a number."""
+
+
+class ItemForm(RevisionForm):
+    own_seconds = ClockField(label="Your own timing", required=False, help_text="As 2:30.")
+
+    class Meta:
+        model = Item
+        fields = ("composer", "title", "own_level", "notes", "own_seconds", "role")
+        widgets = NOTES
+
+    def __init__(self, *arguments: Any, instance: Item) -> None:
+        super().__init__(*arguments, instance=instance)
+        self.fields["title"].required = True
+        for name in ("composer", "title", "own_level") if instance.piece else ():
+            del self.fields[name]
+
+
+class PlaceForm(forms.Form):
+    """Where in a curriculum something is to go."""
+
+    unit = forms.IntegerField(required=False)
+    before = forms.IntegerField(required=False)
+    text = forms.CharField(required=False, max_length=500)
+
+
+class DraftForm(forms.Form):
+    SHARES: ClassVar[list[tuple[int, str]]] = [(0, "None"), (1, "Some"), (2, "More"), (4, "Mostly")]
+
+    title = forms.CharField(max_length=200)
+    level_from = LevelField(label="From")
+    level_to = LevelField(label="To")
+    weeks = forms.IntegerField(label="Over so many weeks", min_value=1, max_value=156, initial=12)
+    skills = forms.MultipleChoiceField(
+        label="Skills to train",
+        choices=SKILLS.items(),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    span = span_field()
+
+    def __init__(self, board: Board | None, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        for name in ("level_from", "level_to"):
+            self.fields[name].offer(board, only=True)  # type: ignore[attr-defined]
+        for era in Era:
+            self.fields[era.name] = forms.TypedChoiceField(
+                label=era.label, choices=self.SHARES, coerce=int, initial=1
+            )
+
+    @property
+    def eras(self) -> list[forms.BoundField]:
+        return [self[era.name] for era in Era]
+
+    def clean(self) -> None:
+        if not any(self.cleaned_data.get(era.name) for era in Era):
+            raise forms.ValidationError("Leave at least one era in.")
+
+    def brief(self) -> Brief:
+        asked = self.cleaned_data
+        eras = {era.value: asked[era.name] for era in Era}
+        levels = level_of(asked["level_from"]), level_of(asked["level_to"])
+        return Brief(*levels, asked["weeks"], eras, asked["skills"], asked["span"])
+
+
+class ImportForm(forms.Form):
+    text = forms.CharField(
+        label="Paste your list, a piece a line", widget=forms.Textarea({"rows": 8}), required=False
+    )
+    file = forms.FileField(
+        label="Or choose a CSV or Excel sheet",
+        required=False,
+        widget=forms.FileInput({"accept": ".csv,.xlsx,.txt,.tsv"}),
+    )
+    board = forms.TypedChoiceField(
+        label="Its grades are",
+        choices=[
+            ("", "Levels, or British grades"),
+            *((each.key, f"{each}’s") for each in PUBLIC_BOARDS),
+        ],
+        coerce=BOARDS.get,
+        empty_value=None,
+        required=False,
+    )
+
+    def clean(self) -> None:
+        file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text")
+        if not self.errors and bool(file) == bool(text):
+            raise forms.ValidationError("Either paste a list or choose a file.")
+        try:
+            check_sheet_size(file.size if file else 0)
+        except UnusableInput as error:
+            self.add_error("file", str(error))

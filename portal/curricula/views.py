@@ -1,0 +1,164 @@
+"""Reading curricula, and making new ones."""
+
+from pathlib import PurePath
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog.accounts.models import User
+from catalog.analyses.skills import SKILLS
+from catalog.curricula.check import Check
+from catalog.curricula.drafting import draft_curriculum
+from catalog.curricula.editing import copy_curriculum, create_curriculum
+from catalog.curricula.models import Curriculum
+from catalog.curricula.plan import Plan
+from catalog.curricula.programmes import EXAMS, PROGRAMMES, RECITAL, check_programme
+from catalog.curricula.sharing import readable_by
+from catalog.curricula.sheets import curriculum_from_sheet, curriculum_from_text, curriculum_rows
+from catalog.pieces.queries import listed_pieces
+from inference.errors import UnusableInput
+from portal.accounts.ownership import user_of
+from portal.accounts.signed_in import for_members
+from portal.boards.choice import board_of
+from portal.curricula.forms import DraftForm, ImportForm
+from portal.downloads import sheet_response
+from portal.pieces.forms import BrowseForm
+
+
+@never_cache
+@require_safe
+def teach(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    context = {
+        "curricula": user and _summarised(user.curricula.all()),
+        "pupils": user and user.pupils.select_related("student"),
+        "programmes": PROGRAMMES,
+    }
+    return render(request, "curricula/teach.html", context)
+
+
+@require_safe
+def published(request: HttpRequest) -> HttpResponse:
+    page = Paginator(_summarised(readable_by(None)), 25).get_page(request.GET.get("page"))
+    return render(request, "curricula/published.html", {"page": page})
+
+
+@require_POST
+@for_members
+def create(request: HttpRequest, user: User) -> HttpResponse:
+    programme = request.POST.get("programme", "")
+    if programme in PROGRAMMES:
+        title = "Recital" if programme == RECITAL else PROGRAMMES[programme]
+        return redirect(create_curriculum(user, title, programme=programme))
+    title = request.POST.get("title", "").replace("\0", "").strip()
+    return redirect(create_curriculum(user, title or "New curriculum"))
+
+
+@for_members
+def draft(request: HttpRequest, user: User) -> HttpResponse:
+    form = DraftForm(board_of(request), request.POST or None)
+    if not form.is_valid():
+        return render(request, "curricula/draft.html", {"form": form})
+    drafted = draft_curriculum(user, form.cleaned_data["title"], form.brief())
+    messages.info(
+        request, "Here is a draft. Lock the pieces that you like, and replace the others."
+    )
+    return redirect(drafted)
+
+
+@for_members
+def bring(request: HttpRequest, user: User) -> HttpResponse:
+    form = ImportForm(
+        request.POST or None,
+        request.FILES or None,
+        initial={"board": getattr(board_of(request), "key", "")},
+    )
+    if form.is_valid():
+        file, board = form.cleaned_data["file"], form.cleaned_data["board"]
+        try:
+            if file:
+                made = curriculum_from_sheet(user, PurePath(file.name).stem, file.read(), board)
+            else:
+                made = curriculum_from_text(user, "My list", form.cleaned_data["text"], board)
+        except UnusableInput as error:
+            form.add_error(None, str(error))
+        else:
+            items = Plan.of(made).items
+            found, doubtful = (
+                sum(bool(each.piece) for each in items),
+                sum(bool(each.candidates) for each in items),
+            )
+            messages.info(
+                request,
+                f"Of {len(items)} rows, {found} are matched, {doubtful} are for you to confirm, "
+                f"and {len(items) - found - doubtful} are kept in your own words.",
+            )
+            return redirect(made)
+    return render(request, "curricula/import.html", {"form": form})
+
+
+@never_cache
+@require_safe
+def show(request: HttpRequest, id: UUID | None = None, token: str = "") -> HttpResponse:
+    curriculum = _readable(request, id, token)
+    plan, exam = Plan.of(curriculum), EXAMS.get(curriculum.programme)
+    context = {
+        "curriculum": curriculum,
+        "plan": plan,
+        "check": Check(plan),
+        "skills": SKILLS,
+        "programme": PROGRAMMES.get(curriculum.programme),
+        "pattern": exam and exam[0],
+        "findings": check_programme(plan),
+    }
+    if curriculum.owner_id != request.user.pk or token:
+        return render(request, "curricula/read.html", context)
+    search = BrowseForm({"q": request.GET.get("q", "")}).browse()
+    doubted = [pk for item in plan.items for pk in item.candidates]
+    context |= {
+        "search": search,
+        "found": search.pieces[:6] if search and search.query else [],
+        "candidates": listed_pieces().in_bulk(doubted),
+    }
+    return render(request, "curricula/edit.html", context)
+
+
+@never_cache
+@require_safe
+def export(
+    request: HttpRequest, kind: str, id: UUID | None = None, token: str = ""
+) -> HttpResponseBase:
+    curriculum = _readable(request, id, token)
+    return sheet_response(curriculum_rows(Plan.of(curriculum)), curriculum.title, kind)
+
+
+@require_POST
+@for_members
+def copy(request: HttpRequest, user: User, id: UUID | None = None, token: str = "") -> HttpResponse:
+    messages.info(request, "This is your own copy.")
+    return redirect(copy_curriculum(_readable(request, id, token), user))
+
+
+def _readable(request: HttpRequest, id: UUID | None, token: str) -> Curriculum:
+    if token:
+        return get_object_or_404(Curriculum, share_token=token, owner__is_active=True)
+    return get_object_or_404(readable_by(user_of(request)), pk=id)
+
+
+def _summarised(curricula: QuerySet[Curriculum]) -> QuerySet[Curriculum]:
+    present = Q(units__removed=None, units__items__removed=None)
+    return (
+        curricula.select_related("owner")
+        .annotate(
+            size=Count("units__items", filter=present),
+            lowest=Min("units__items__piece__level", filter=present),
+            highest=Max("units__items__piece__level", filter=present),
+        )
+        .order_by("-changed")
+    )

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from portal.recommendations import views as recommendations
+from portal.students import views
+
+urlpatterns = [
+    path("start/", views.start, name="start"),
+    path("next/", recommendations.next_pieces, name="next"),
+    path("repertoire/", views.repertoire, name="repertoire"),
+    path("repertoire/add/", views.mark_several, name="mark-several"),
+    path("repertoire/preferences/", views.preferences, name="preferences"),
+    path("repertoire/without/<slug:key>/", views.exclude, name="exclude"),
+    path("repertoire/paths/<int:id>/delete/", recommendations.forget, name="path-delete"),
+    path("pieces/<slug:slug>/mark/", views.mark, name="mark"),
+    path("pieces/<slug:slug>/ready/", recommendations.ready, name="ready"),
+    path("pieces/<slug:slug>/ready/save/", recommendations.save, name="path-save"),
+]

@@ -1,0 +1,110 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog.analyses.skills import SKILLS
+from catalog.pieces.browsing import Browse
+from catalog.pieces.models import Composer
+from catalog.pieces.queries import pieces_at
+from catalog.students.models import RepertoireEntry, Student
+from catalog.students.repertoire import Status, forget_piece, mark_piece
+from catalog.students.standing import Standing
+from portal.accounts.ownership import lasting_student_of, student_of, user_of
+from portal.boards.choice import board_of, remember_board
+from portal.going_back import go_back
+from portal.pieces.views import piece_or_404
+from portal.students.forms import MarkForm, PreferencesForm, StartForm, level_of
+
+
+@never_cache
+def start(request: HttpRequest) -> HttpResponse:
+    form = StartForm(board_of(request), request.POST or None)
+    if form.is_valid():
+        played = {name: Browse(text).pieces.first() for name, text in form.typed.items()}
+        for name in (name for name, piece in played.items() if not piece):
+            form.add_error(
+                name, "The catalogue has no such piece. Try other words, or leave it empty."
+            )
+    if not form.is_valid():
+        return render(request, "students/start.html", {"form": form})
+    student, response = lasting_student_of(request), go_back(request, "next")
+    for piece in filter(None, played.values()):
+        mark_piece(student, piece, Status.LEARNED)
+        messages.info(request, f"Noted as learned: {piece.composer.surname}, {piece}.")
+    if grade := form.cleaned_data["grade"]:
+        student.stated_level = level_of(grade)
+        student.save()
+        if not board_of(request) and not grade.startswith("own:"):
+            remember_board(request, response, grade.partition(":")[0])
+    return response
+
+
+@never_cache
+@require_safe
+def repertoire(request: HttpRequest) -> HttpResponse:
+    standing, user = Standing.of(student_of(request)), user_of(request)
+    order = (Status.LEARNING, Status.WANT, Status.LEARNED, Status.REFUSED)
+    context = {
+        "standing": standing,
+        "shelves": {
+            each.label: [e for e in standing.entries[::-1] if e.status == each] for each in order
+        },
+        "skills": [(skill, SKILLS[skill], piece) for skill, piece in standing.skills_met.items()],
+        "paths": standing.student.paths.select_related("goal__composer")
+        if standing.student.pk
+        else [],
+        "teachers": user.teachers.select_related("teacher") if user else [],
+        "statuses": Status.choices,
+        "feels": RepertoireEntry.Feel.choices,
+    }
+    return render(request, "students/repertoire.html", context)
+
+
+@require_POST
+def mark(request: HttpRequest, slug: str) -> HttpResponse:
+    """No status takes the piece out of the repertoire."""
+    piece, form = piece_or_404(slug), MarkForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, " ".join(str(error[0]) for error in form.errors.values()))
+    elif status := form.cleaned_data["status"]:
+        feel = form.cleaned_data["feel"] if "feel" in request.POST else None
+        mark_piece(lasting_student_of(request), piece, status, feel, form.cleaned_data["since"])
+        messages.info(request, f"{piece}: {Status(status).label.lower()}.")
+    else:
+        forget_piece(lasting_student_of(request), piece)
+        messages.info(request, f"{piece} is no longer in your repertoire.")
+    return go_back(request, piece.get_absolute_url())
+
+
+def mark_several(request: HttpRequest) -> HttpResponse:
+    pieces = pieces_at((request.POST or request.GET).getlist("piece"))
+    if request.POST.get("status") not in Status.values:
+        return render(request, "students/add.html", {"pieces": pieces, "statuses": Status.choices})
+    student = lasting_student_of(request)
+    for piece in pieces:
+        mark_piece(student, piece, request.POST["status"])
+    return redirect("repertoire")
+
+
+@never_cache
+def preferences(request: HttpRequest) -> HttpResponse:
+    is_post = request.method == "POST"
+    student = lasting_student_of(request) if is_post else student_of(request) or Student()
+    form = PreferencesForm(request.POST if is_post else None, instance=student)
+    if form.is_valid():
+        form.save()
+        return redirect("next")
+    return render(request, "students/preferences.html", {"form": form})
+
+
+@require_POST
+def exclude(request: HttpRequest, key: str) -> HttpResponse:
+    composer = get_object_or_404(Composer, key=key)
+    lasting_student_of(request).excluded.add(composer)
+    messages.info(
+        request,
+        f"Your next pieces will have no {composer.surname}. Undo this under “Hands and tastes”.",
+    )
+    return go_back(request, "next")

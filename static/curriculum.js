@@ -1,0 +1,37 @@
+// Printing, and dragging a piece by its handle, with a mouse or a finger.
+htmx.onLoad(() => document.querySelector("[data-print]")?.removeAttribute("hidden"));
+document.querySelector("[data-print]")?.removeAttribute("hidden");
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
+const EDGE = 60; // pixels from the window's top or bottom within which a drag scrolls it
+
+document.addEventListener("pointerdown", (start) => {
+  const item = start.target.closest(".handle")?.closest("[data-item]");
+  if (!item) return;
+  start.preventDefault();
+  item.classList.add("dragged");
+  const dragging = new AbortController();
+  const listen = (type, listener) => document.addEventListener(type, listener, { signal: dragging.signal });
+
+  listen("pointermove", ({ clientY }) => {
+    if (clientY < EDGE) scrollBy(0, -12);
+    if (clientY > innerHeight - EDGE) scrollBy(0, 12);
+    const units = [...document.querySelectorAll("[data-unit]")];
+    const unit = units.findLast((each) => each.getBoundingClientRect().top < clientY) ?? units[0];
+    const below = [...unit.querySelectorAll("[data-item]:not(.dragged)")].find((each) => {
+      const { top, height } = each.getBoundingClientRect();
+      return top + height / 2 > clientY;
+    });
+    unit.querySelector("ol").insertBefore(item, below ?? null);
+  });
+
+  const drop = () => {
+    dragging.abort();
+    item.classList.remove("dragged");
+    const form = item.querySelector(".tools");
+    const place = { unit: item.closest("[data-unit]").dataset.unit, before: item.nextElementSibling?.dataset.item ?? "" };
+    htmx.ajax("POST", form.getAttribute("action"), { source: form, values: { action: "move", ...place } });
+  };
+  listen("pointerup", drop);
+  listen("pointercancel", drop);
+});
