@@ -68,9 +68,7 @@ def _students(
 
 def _read(truth: dict[int, int | None]) -> None:
     for level, played, picks in _students(truth, 2):
-        click.echo(
-            f"\nLevel {level}, after {'; '.join(f'{p.composer.surname}, {p.title}' for p in played)}"
-        )
+        click.echo(f"\nLevel {level}, after {'; '.join(map(str, played))}")
         for piece in picks:
             click.echo(f"  {piece.level} {piece.composer.surname}, {piece}")
 

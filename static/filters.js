@@ -1,6 +1,14 @@
-// Keeps the list's address short enough to read and share: filters that are not in use stay out.
-document.querySelector("form.filters").addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
+const form = document.querySelector("form.filters");
+let hasChanged = false;
+
+// Filters that are not in use stay out of the address, so that it can be read and shared.
+form.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
+  hasChanged = false;
   const given = [...formData].filter(([name, value]) => value && !(name === "sort" && value === "best"));
   for (const name of new Set(formData.keys())) formData.delete(name);
   for (const [name, value] of given) formData.append(name, value);
 });
+
+// An answer brings the filters with new counts. It must not undo a choice made while it was on its way.
+form.addEventListener("input", () => (hasChanged = true));
+form.addEventListener("htmx:oobBeforeSwap", (event) => hasChanged && event.preventDefault());

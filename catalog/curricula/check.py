@@ -17,7 +17,7 @@ from catalog.recommendations.for_student import fits_a_lesson
 from catalog.students.standing import within_span
 
 JUMP = 2  # levels above anything before it
-FEW_WOMEN = 0.2
+FEW_WOMEN, BY_A_WOMAN = 0.2, Q(composer__gender=Composer.Gender.WOMAN)
 FILLERS, MOST_JUMPS_FILLED = 2, 4
 
 
@@ -76,7 +76,7 @@ class Check:
         }
         if self.share_by_women < FEW_WOMEN:
             problem = "Few pieces by women" if self.share_by_women else "No piece by a woman"
-            missing[problem] = Q(composer__gender=Composer.Gender.WOMAN)
+            missing[problem] = BY_A_WOMAN
         missing |= {
             f"Nothing for {SKILLS[skill].lower()}": Q(skills__contains=[skill])
             for skill, pieces in self.skills.items()

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, field
 from django.db.models import Q
 
 from catalog.accounts.models import User
+from catalog.curricula.check import BY_A_WOMAN, FEW_WOMEN
 from catalog.curricula.editing import add_items, changing, create_curriculum, set_removed
 from catalog.curricula.models import Curriculum, Item, Unit
 from catalog.curricula.plan import Plan
 from catalog.pieces.eras import Era
-from catalog.pieces.models import Piece
+from catalog.pieces.models import Composer, Piece
 from catalog.pieces.queries import families_of
 from catalog.recommendations.choosing import Wish, first_that_fits
 from catalog.recommendations.for_student import fits_a_lesson
@@ -77,10 +78,12 @@ def choose(
     skills = sorted(brief.skills, key=lambda skill: sum(skill in piece.skills for piece in chosen))
     in_era = [Q(era=era) for era in eras]
     with_skill = [each & Q(skills__contains=skills[:1]) for each in in_era[:2] if skills]
+    by_women = sum(piece.composer.gender == Composer.Gender.WOMAN for piece in chosen)
+    by_a_woman = [in_era[0] & BY_A_WOMAN] if by_women < FEW_WOMEN * len(chosen) else []
     taken = families_of(chosen) | {piece.pk for piece in passed or ()}
     allowed = Q(era__in=eras) & ~Q(pk__in=taken) & within_span(brief.span) & fits_a_lesson(level)
     return first_that_fits(
-        Wish(level, (level,), allowed=allowed, taken=chosen[-12:]), with_skill + in_era
+        Wish(level, (level,), allowed=allowed, taken=chosen[-12:]), by_a_woman + with_skill + in_era
     )
 
 

@@ -20,6 +20,7 @@ from catalog.sheets.reading import Line, read_sheet
 from inference.errors import UnusableInput
 from inference.excerpt import parse_clock
 from inference.levels import whole_level
+from inference.limits import MAX_SECONDS
 
 _COLUMNS = PIECE_COLUMNS | {
     "unit": ("unit", "term", "week", "weeks", "section"),
@@ -158,7 +159,7 @@ def _item(cells: dict[str, str], cited: str, grade: str, board: Board) -> Item:
         seconds = round(parse_clock(cells.get("seconds", ""))) or None
     except UnusableInput:
         seconds = None
-    is_timed = seconds and 10 <= seconds < 10_000
+    is_timed = seconds and seconds <= MAX_SECONDS
     unread = ["" if rung else grade, "" if is_timed else cells.get("seconds", ""), cited[500:]]
     return Item(
         composer=cells.get("composer", "")[:200],

@@ -57,12 +57,12 @@ def _by_search(pieces: QuerySet[Piece], composer: str, cited: str) -> Recognised
     (first, score), *others = found
     leads = not others or score - others[0][1] >= CLEAR_LEAD
     is_version = bool(Citation.read(cited).arranger)
-    if leads and not search.ignored and not is_version and _names(search, first):
+    if leads and not search.ignored and not is_version and _names(search, first, not others):
         return Recognised(first)
     return Recognised(candidates=tuple(piece for piece, _ in found))
 
 
-def _names(search: Search, piece: Piece) -> bool:
+def _names(search: Search, piece: Piece, is_alone: bool) -> bool:
     """Whether it gives a number or a whole title: "Waltz" does not name "A Skating Waltz"."""
     typed = {term for need in search.query.needs for term in need.terms}
     if any(re.match(r"(?!key|mvt)\w+:\d", term) for term in typed):
@@ -72,6 +72,6 @@ def _names(search: Search, piece: Piece) -> bool:
     names = [
         name
         for name in (own, *piece.nicknames)
-        if Citation.read(name).distinctive or piece.renown >= FAMOUS
+        if Citation.read(name).distinctive or is_alone or piece.renown >= FAMOUS
     ]
     return any((terms := set(plain_terms(name))) and terms <= typed for name in names)

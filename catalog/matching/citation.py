@@ -35,7 +35,8 @@ _COUNT = re.compile(r"(?i)(?:^|(?<=from )|(?<=from the )|(?<=\())\s*\d+ (?=[a-zÃ
 _POSTHUMOUS = re.compile(r"(?i)\bop(?:us)?\.? post\w*\b(?!\.? ?\d)|(?<!op )(?<!op\. )\bposth\w*")
 _NUMERAL = re.compile(r"(?<=\w )(X{0,2})(IX|IV|V?I{0,3})\b(?<=[IVX])(?!['â€™]| [a-z])")
 _VERSION = re.compile(
-    r"(?i)\b(excerpt|extract|abridged|simplified|easy(?= version| arr)|opening|section|theme(?= only))\b"
+    r"(?i)\b(excerpt|extract|abridged|simplified|easy(?= version| arr)|opening|section"
+    r"|theme(?= only))\b"
 )
 _NUMBERED = re.compile(r"(?i)\b(?:no|nr|number)\.? ?(\d{1,3})\b")
 _BARE_NUMBER = re.compile(r"(?<![a-zA-Z])\b(\d{1,3})(?:st|nd|rd|th)?\b")

@@ -13,10 +13,12 @@ from catalog.analyses.skills import SKILLS
 from catalog.pieces.models import LISTED, LevelSource, Piece
 from catalog.pieces.queries import listed_pieces, slice_of
 from catalog.recommendations.nearest import nearest
+from inference.levels import HIGHEST_LEVEL
 from inference.notes import Array
 
 CANDIDATES = 60  # from each of three places: the vector, the taste's eras, and the best known
 MOST_ANCHORS = 3
+SUMMIT = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
 # A likeness runs from 0 to 1. These are worth as much of it:
 TAUGHT, GUESSED_LEVEL = 0.22, 0.12
 AGAIN = {"composer_id": 0.3, "era": 0.07, "form": 0.06, "collection_slug": 0.2, "level": 0.03}
@@ -50,7 +52,8 @@ class Wish:
 
     @cached_property
     def wanted(self) -> Q:
-        return Q(level__in=self.levels) & self.allowed
+        first = self.anchors[0].piece if self.different and self.anchors else None
+        return Q(level__in=self.levels) & self.allowed & (~Q(era=first.era) if first else Q())
 
 
 def anchors_of(pieces: list[Piece]) -> list[Anchor]:
@@ -147,7 +150,8 @@ def _by_facts(piece: Piece, anchors: list[Anchor]) -> tuple[float, Anchor | None
 def _worth(piece: Piece, likeness: float, wish: Wish) -> float:
     taught = TAUGHT * math.log(1 + min(piece.prominence, 12))
     guessed = GUESSED_LEVEL * (piece.level_source == LevelSource.ESTIMATE)
-    return (-likeness if wish.different else likeness) + taught - guessed
+    summit = 3 * max(0, (piece.difficulty or 0) - SUMMIT) * (wish.level < HIGHEST_LEVEL)
+    return (-likeness if wish.different else likeness) + taught - guessed - summit
 
 
 def _reason(piece: Piece, wish: Wish, likeness: float, anchor: Anchor | None) -> str:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from catalog.analyses.skills import SKILLS
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of, pieces_with_ids
-from catalog.recommendations.choosing import Suggestion, Wish, anchors_of, first_that_fits
+from catalog.recommendations.choosing import SUMMIT, Suggestion, Wish, anchors_of, first_that_fits
 from catalog.recommendations.for_student import fits_a_lesson
 from catalog.recommendations.readiness import Readiness
 from catalog.students.models import SavedPath, Student
@@ -21,7 +21,11 @@ def find_path(standing: Standing, ready: Readiness) -> list[Piece]:
     levels = list(range(ready.level + 1, ready.goal_level))
     if ready.gaps and len(levels) < 2 and ready.rise >= 0:
         levels.insert(0, ready.level)  # a new skill is best met in music that is otherwise easy
-    if ready.goal_level == HIGHEST_LEVEL and ready.rise > 0 and (ready.goal.difficulty or 0) > 9.8:
+    if (
+        ready.goal_level == HIGHEST_LEVEL
+        and ready.rise > 0
+        and (ready.goal.difficulty or 0) > SUMMIT
+    ):
         levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
     steps: list[Piece] = []
     for level in levels:
@@ -77,6 +81,7 @@ def _step(
     allowed &= (
         ~Q(difficulty__gte=ready.goal.difficulty) if ready.goal.difficulty and ready.rise else Q()
     )
+    allowed &= Q(difficulty__lte=SUMMIT)
     wish = Wish(level, (level,), anchors_of([ready.goal]), allowed, taken=others)
     with_skill = [Q(skills__contains=[skill]) for skill in _least_trained(ready, others)]
     same_style = Q(era=ready.goal.era)

@@ -40,6 +40,7 @@ def name_files(corpus: list[CorpusFile]) -> dict[CorpusFile, Name]:
 
 def read_name(file: CorpusFile) -> Name | None:
     title, (catalogue, _, part) = file.title, file.catalogue.partition(", ")
+    title = re.sub(r"\\u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), title)
     unidentifiable = not catalogue and file.composer.endswith("Handel")
     if unidentifiable or _SCRAP.search(title) or _PAIRING.search(f"{file.catalogue} {title}"):
         return None

@@ -34,7 +34,9 @@ class Select:
     @property
     def options(self) -> SafeString:
         """Not in a template, which would take longer over these than the database over the list."""
-        labels = {**({self.chosen: str(self.chosen)} if self.is_set else {}), **self.choices}
+        labels = dict(self.choices)
+        if self.is_set:
+            labels.setdefault(self.chosen, str(self.chosen))
         rows = [] if self.nothing is None else [("", "", self.nothing)]
         for value, label in labels.items():
             is_chosen = self.is_set and value == self.chosen

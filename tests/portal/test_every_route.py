@@ -1,0 +1,139 @@
+"""Every route is asked for another user's things, by a visitor and by a stranger."""
+
+import re
+from itertools import product
+
+import pytest
+from django.apps import apps
+from django.db.models import Q
+from django.test import Client
+from django.urls import URLPattern, get_resolver
+
+from catalog.curricula.editing import create_curriculum
+from catalog.models import Item, Recording, Unit
+from catalog.recommendations.paths import save_path
+from catalog.students.repertoire import mark_piece, student_for
+from tests.factories import make_analysis, make_piece, make_recording, make_user
+
+pytestmark = pytest.mark.django_db
+SECRET = "Private words"
+OF_LIBRARIES = ("admin/", "accounts/")
+ACTIONS = ("remove", "share", "publish", "lock", "replace", "move")
+
+
+def routes(patterns, prefix=""):
+    for each in patterns:
+        route = prefix + str(each.pattern)
+        yield from [route] if isinstance(each, URLPattern) else routes(each.url_patterns, route)
+
+
+ROUTES = sorted(
+    {route for route in routes(get_resolver().url_patterns) if not route.startswith(OF_LIBRARIES)}
+)
+
+
+@pytest.fixture
+def victim():
+    """The ids of things that belong to a teacher and her student, by the start of their address."""
+    teacher, pupil, piece = make_user("teacher"), make_user("pupil"), make_piece(angle=0)
+    curriculum = create_curriculum(teacher, SECRET, [(Unit(title=SECRET), [Item(title=SECRET)])])
+    tuition = teacher.pupils.create(name=SECRET, student=pupil)
+    recording = make_recording(owner=pupil)
+    make_analysis(recording=recording)
+    Recording.objects.update(name=SECRET, status="done")
+    tuition.recordings.add(recording)
+    mark_piece(student := student_for(pupil), piece, "learned")
+    save_path(student, piece, [piece])
+    item = Item.objects.get()
+    ids = {
+        "curricula/units": item.unit_id,
+        "curricula/items": item.pk,
+        "curricula": curriculum.pk,
+        "recordings": recording.pk,
+        "assignments": tuition.assignments.create(curriculum=curriculum).pk,
+        "repertoire/paths": student.paths.get().pk,
+        "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
+        **dict.fromkeys(("pupils", "teachers", "tuition"), tuition.pk),
+    }
+    others = {
+        "item": item.pk,
+        "slug": piece.slug,
+        "key": piece.composer.key,
+        "token": tuition.token,
+        "kind": "csv",
+        "level": 5,
+    }
+    return ids, others
+
+
+def their_rows():
+    """Every row that leads to one of the two, however indirectly it is theirs."""
+    theirs = ["teacher", "pupil"]
+    ways = (
+        "user",
+        "owner",
+        "teacher",
+        "added_by",
+        "student__user",
+        "curriculum__owner",
+        "unit__curriculum__owner",
+    )
+    rows = {}
+    for model in apps.get_app_config("catalog").get_models():
+        fields = {field.name: field for field in model._meta.fields}
+        way = next((way for way in ways if way.partition("__")[0] in fields), None)
+        if way:
+            rows[model] = list(
+                model.objects.filter(Q(**{f"{way}__username__in": theirs})).order_by("pk").values()
+            )
+    return rows
+
+
+def test_nobody_reads_or_changes_what_is_anothers(victim):
+    ids, others = victim
+    before, stranger = their_rows(), Client()
+    for (index, route), client in product(enumerate(ROUTES), (Client(), stranger)):
+        if client is stranger:
+            stranger.force_login(make_user(f"stranger{index}"))
+        own_id = next(
+            (id for start, id in ids.items() if route.removeprefix("api/").startswith(start)), None
+        )
+        values = others | {"id": own_id or 1}
+        url = "/" + re.sub(
+            r"<(?:\w+:)?(\w+)>", lambda name, values=values: str(values[name[1]]), route
+        )
+        form = {
+            "curriculum": ids["curricula"],
+            "unit": ids["curricula/units"],
+            "recording": ids["recordings"],
+            "title": "x",
+            "status": "want",
+        }
+        answers = [
+            client.get(url),
+            client.delete(url),
+            *(client.post(url, form | {"action": each}) for each in ACTIONS),
+        ]
+        for answer in answers:
+            assert SECRET.encode() not in answer.getvalue(), url
+            if own_id and "<" in route.partition("/")[2]:
+                is_sent_to_sign_in = answer.get("Location", "").startswith("/accounts/login/")
+                assert answer.status_code in (401, 404, 405) or is_sent_to_sign_in, url
+    assert their_rows() == before
+
+
+def test_a_revoked_link_and_an_unpublished_curriculum_are_gone(client, member):
+    curriculum, reader = create_curriculum(member, "Term"), Client()
+
+    def after(action):
+        client.post(f"/curricula/{curriculum.pk}/change/", {"action": action})
+        curriculum.refresh_from_db()
+        return curriculum.share_token
+
+    link = f"/shared/{after('share')}/"
+    after("publish")
+    urls = [link, f"{link}export.csv", curriculum.get_absolute_url()]
+    assert [reader.get(url).status_code for url in urls] == [200] * 3
+    assert curriculum.share_token not in reader.get(curriculum.get_absolute_url()).text
+    after("revoke"), after("unpublish")
+    assert [reader.get(url).status_code for url in urls] == [404] * 3

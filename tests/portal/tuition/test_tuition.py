@@ -1,0 +1,58 @@
+import pytest
+from django.test import Client
+
+from catalog.curricula.editing import create_curriculum
+from catalog.models import Item, Recording, Tuition, Unit
+from tests.factories import make_analysis, make_piece, make_recording, make_user
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def teacher():
+    teacher = Client()
+    teacher.force_login(make_user("clara"))
+    teacher.post("/pupils/invite/", {"name": "Ada"})
+    return teacher
+
+
+def test_an_invitation_works_once_and_not_for_its_sender(client, member, teacher, admin_client):
+    link = f"/join/{Tuition.objects.get().token}/"
+    assert "your own invitation" in teacher.post(link).text
+    client.post(link)
+    assert admin_client.post(link).status_code == 404
+    assert Tuition.objects.get().student == member
+
+
+@pytest.mark.parametrize("ender", ["teacher", "student"])
+def test_a_teacher_sees_only_what_is_assigned_or_shared_until_either_ends_it(
+    client, member, teacher, ender
+):
+    tuition, assigned, private = Tuition.objects.get(), make_piece("Assigned"), make_piece("Secret")
+    curriculum = create_curriculum(
+        tuition.teacher, "Term", [(Unit(title="A"), [Item(piece=assigned), Item(title="Scales")])]
+    )
+    shared, kept = make_recording(owner=member), make_recording(owner=member)
+    make_analysis(recording=shared)
+    Recording.objects.update(status="done")
+    client.post(f"/join/{tuition.token}/")
+    teacher.post(f"/pupils/{tuition.pk}/assign/", {"curriculum": curriculum.pk})
+    for piece in (assigned, private):
+        client.post(f"{piece.get_absolute_url()}mark/", {"status": "learned"})
+    client.post(
+        f"/assignments/{tuition.assignments.get().pk}/items/{Item.objects.get(title='Scales').pk}/",
+        {"status": "learned"},
+    )
+    client.post(f"/teachers/{tuition.pk}/", {"recording": shared.pk})
+
+    page = teacher.get(tuition.get_absolute_url()).text
+    assert ("2 of 2 learned" in page, "Secret" in page) == (True, False)
+    assert teacher.post(f"{shared.get_absolute_url()}delete/").status_code == 404
+
+    def seen():
+        pages = [teacher.get(f"{each.get_absolute_url()}sound") for each in (shared, kept)]
+        return [page.status_code for page in (*pages, client.get(curriculum.get_absolute_url()))]
+
+    assert seen() == [200, 404, 200]
+    (teacher if ender == "teacher" else client).post(f"/tuition/{tuition.pk}/end/")
+    assert seen() == [404, 404, 404]
