@@ -6,13 +6,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from catalog.accounts.models import User
-from catalog.analyses.pending import call_workers
+from catalog.analyses.models import PendingNotes
 from catalog.imports.facts import Placed, take_facts, take_notes
 from catalog.imports.models import SourceRecord
 from catalog.imports.placing import CatalogueLibrarian
 from catalog.imports.rows import Row
+from catalog.pieces.changes import SETS
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.models import Edit, Piece
+from inference.errors import UnusableInput
 
 
 def doubtful_records() -> QuerySet[SourceRecord]:
@@ -20,23 +22,31 @@ def doubtful_records() -> QuerySet[SourceRecord]:
 
 
 @transaction.atomic
-def place_record(record_id: int, piece: Piece | None, moderator: User) -> Piece | None:
-    """With no piece, the row becomes a new one. None if someone has decided already."""
+def place_record(record_id: int, piece: Piece | None, moderator: User) -> list[Edit]:
+    """With no piece, the row becomes a new one. Returns the edits that would undo it."""
     record = doubtful_records().select_for_update().filter(pk=record_id).first()
     if not record:
-        return None
-    row = Row.from_json(record.row)
+        raise UnusableInput("Someone has decided on this row already.")
+    row, earlier = Row.from_json(record.row), list(piece.edits.all()) if piece else []
     if not piece:
         librarian = CatalogueLibrarian()
         draft = librarian.draft(row, librarian.place(row.composer, row.cited))
-        (piece,) = add_pieces([draft], Edit.Source.IMPORT, moderator, record.source)
+        (piece,) = add_pieces([draft], Edit.Source.IMPORT, reason=record.source)
+    before = {aspect: rows.of(piece) for aspect, rows in SETS.items()}
     take_facts([Placed(piece, row)], record.source)
+    if changes := {name: [rows, now] for name, rows in before.items() if (now := SETS[name].of(piece)) != rows}:
+        piece.edits.create(changes=changes, source=Edit.Source.IMPORT, author=moderator, reason=record.source)
     if midi := record.midi:
         take_notes({piece.pk: replace(row, midi=lambda: bytes(midi))})
-        call_workers()
-    SourceRecord.objects.filter(pk=record_id).update(piece=piece, candidates=[], midi=None)
-    return piece
+    SourceRecord.objects.filter(pk=record_id).update(piece=piece)
+    return [edit for edit in piece.edits.all() if edit not in earlier]
 
 
-def dismiss_record(record_id: int) -> bool:
-    return bool(doubtful_records().filter(pk=record_id).update(is_dismissed=True))
+def dismiss_record(record_id: int) -> None:
+    doubtful_records().filter(pk=record_id).update(is_dismissed=True)
+
+
+def reopen_record(record: SourceRecord) -> None:
+    if record.midi:
+        PendingNotes.objects.filter(piece=record.piece_id, midi=record.midi).delete()
+    SourceRecord.objects.filter(pk=record.pk).update(piece=None, is_dismissed=False)

@@ -1,0 +1,1 @@
+"""Members propose changes and vote on them, and any change can be undone."""

@@ -1,0 +1,38 @@
+"""Felt easier, right, harder: an opinion, which never moves a level."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from catalog.accounts.models import User
+from catalog.pieces.models import Piece
+from catalog.rate_limits import spend
+
+FEELINGS = {-1: "Easier", 0: "Right", 1: "Harder"}
+
+
+@dataclass(frozen=True)
+class Opinions:
+    count: int
+    median: float  # a level
+    in_words: str
+    own: int | None  # a key of `FEELINGS`
+
+
+def give_opinion(piece: Piece, user: User, feeling: int | None) -> None:
+    """None takes it back."""
+    spend("votes", user.pk)
+    if feeling is None or piece.level is None:
+        piece.opinions.filter(user=user).delete()
+    else:
+        piece.opinions.update_or_create(user=user, defaults={"level": piece.level + feeling})
+
+
+def opinions_on(piece: Piece, user: User | None = None) -> Opinions | None:
+    levels = dict(piece.opinions.values_list("user", "level"))
+    if not levels or piece.level is None:
+        return None
+    middle = median(levels.values())
+    feeling = round(middle - piece.level)  # an even split rounds to "right"
+    words = "about right" if not feeling else "harder than this" if feeling > 0 else "easier than this"
+    own = max(-1, min(1, levels[user.pk] - piece.level)) if user and user.pk in levels else None
+    return Opinions(len(levels), middle, words, own)

@@ -1,0 +1,1 @@
+"""What moderators should look at, the most valuable first."""

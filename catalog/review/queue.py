@@ -1,0 +1,99 @@
+"""Filling the queue from the catalogue as it now stands. A private upload never enters it."""
+
+import math
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from pgvector.django import CosineDistance
+
+from catalog.corrections.models import AbuseReport, Correction
+from catalog.imports.doubts import doubtful_records
+from catalog.links.models import Health, Video
+from catalog.locks import alone
+from catalog.pieces.models import Piece
+from catalog.recordings.models import Recording
+from catalog.review.levels import Doubt, doubtful_levels
+from catalog.review.models import ReviewItem
+
+Kind = ReviewItem.Kind
+FRAGMENT, ANOTHER_PIECE = 0.45, 0.4  # of the piece's length; a cosine distance
+# A person who is waiting for an answer comes before a level that may be wrong.
+VALUES = {Kind.REPORT: 3.0, Kind.CORRECTION: 2.0, Kind.RECORDING: 0.8, Kind.IMPORT: 0.4, Kind.DEAD_LINK: 0.3}
+
+
+def waiting_items() -> QuerySet[ReviewItem]:
+    """Between two refreshes, what has been settled in another way is left out here."""
+    settled = (
+        Q(kind=Kind.LEVEL, piece__decided_level__isnull=False)
+        | Q(piece__merged_into__isnull=False)
+        | Q(recording__isnull=False, recording__piece=None)
+        | Q(kind=Kind.DEAD_LINK, recording=None, video=None)
+        | (Q(kind=Kind.CORRECTION) & ~Q(correction__status__in=Correction.UNDECIDED))
+        | Q(record__piece__isnull=False)
+        | Q(record__is_dismissed=True)
+    )
+    return ReviewItem.objects.filter(outcome="").exclude(settled)
+
+
+def value_of(doubt: Doubt) -> float:
+    return doubt.risk * (1 + 0.1 * math.log(1 + doubt.prominence))
+
+
+def refresh_queue() -> None:
+    with alone("review queue"), transaction.atomic():
+        found = {item.key: item for item in (*_levels(), *_links(), *_requests())}
+        known = {key: rest for key, *rest in ReviewItem.objects.values_list("key", "reason", "value")}
+        ReviewItem.objects.filter(outcome="", key__in=known.keys() - found.keys()).delete()
+        reworded = [key for key in found.keys() & known.keys() if found[key].reason != known[key][0]]
+        ReviewItem.objects.filter(key__in=reworded).update(outcome="", decided=None)
+        ReviewItem.objects.bulk_create(
+            [item for key, item in found.items() if known.get(key) != [item.reason, item.value]],
+            batch_size=2000,
+            update_conflicts=True,
+            update_fields=["reason", "value", "piece", "video"],
+            unique_fields=["key"],
+        )
+
+
+def _item(kind: ReviewItem.Kind, reason: str, piece: int | None = None, **subject: object) -> ReviewItem:
+    ((name, pk),) = subject.items()
+    return ReviewItem(key=f"{kind} {name} {pk}", kind=kind, reason=reason, value=VALUES[kind], piece_id=piece, **subject)
+
+
+def _levels() -> Iterator[ReviewItem]:
+    for doubt in doubtful_levels(Piece.objects.all()):
+        yield ReviewItem(key=f"level {doubt.piece}", kind=Kind.LEVEL, reason=doubt.reason, value=value_of(doubt), piece_id=doubt.piece)
+
+
+def _links() -> Iterator[ReviewItem]:
+    public = Recording.objects.filter(piece__isnull=False, status=Recording.Status.DONE)
+    for pk, piece in Video.objects.filter(health=Health.GONE).values_list("pk", "piece"):
+        yield _item(Kind.DEAD_LINK, "YouTube says that the video is gone or private.", piece, video_id=pk)
+    for recording in public.filter(health=Health.GONE):
+        yield _item(Kind.DEAD_LINK, "The recording is gone from its address.", recording.piece_id, recording_id=recording.pk)
+    whole = public.filter(start=0, end=None).exclude(health=Health.GONE)
+    compared = whole.annotate(
+        distance=CosineDistance("analysis__vector", F("piece__analysis__vector")),
+        share=F("analysis__seconds") / F("piece__seconds"),
+    )
+    is_unlike = Q(distance__gt=ANOTHER_PIECE, analysis__encoder=F("piece__analysis__encoder"))
+    for each in compared.filter(is_unlike | Q(share__lt=FRAGMENT)):
+        is_short = each.share is not None and each.share < FRAGMENT
+        reason = (
+            f"The recording may be a fragment: it has {each.share:.0%} of the piece’s length."
+            if is_short
+            else "The recording may be of another piece: its notes are unlike this one’s."
+        )
+        yield _item(Kind.RECORDING, reason, each.piece_id, recording_id=each.pk)
+
+
+def _requests() -> Iterator[ReviewItem]:
+    for pk in doubtful_records().values_list("pk", flat=True):
+        yield _item(Kind.IMPORT, "An import could not tell whether the catalogue has this piece.", record_id=pk)
+    against = Count("votes", filter=Q(votes__counts=True, votes__approves=False))
+    for each in Correction.objects.filter(status=Correction.Status.REFERRED).annotate(against=against):
+        reason = "The correction is disputed." if each.against else "The correction got too few votes in a week."
+        yield _item(Kind.CORRECTION, reason, each.piece_id, correction_id=each.pk)
+    for report in AbuseReport.objects.filter(account__is_active=True):
+        yield _item(Kind.REPORT, report.reason, report_id=report.pk)
