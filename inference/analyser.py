@@ -16,10 +16,8 @@ from inference.notes import Array, Notes
 from inference.performance import Performance, holds_notes, read_performance
 from inference.transcription import Progress, Transcriber, ignore_progress
 from inference.transcription.builtin import BuiltinTranscriber
-from inference.transcription.spectrum import loudness
 from inference.weights import SHIPPED
 
-SILENCE = 10 ** (-70 / 20)
 SHORT_SECONDS = 15
 
 
@@ -50,7 +48,7 @@ class Analyser:
         return self.grade(self.listen(decode(path), progress, excerpt))
 
     def analyse_notes(self, notes: Notes) -> Analysis:
-        return self.grade(Performance(notes, float(notes.offset.max(initial=0))))
+        return self.grade(Performance(notes, notes.end))
 
     def listen(
         self, audio: Array, progress: Progress = ignore_progress, excerpt: Excerpt = WHOLE
@@ -58,8 +56,6 @@ class Analyser:
         start, end = excerpt.within(len(audio) / SAMPLE_RATE)
         audio = audio[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
         _check_long_enough(end - start)
-        if loudness(audio) < SILENCE:
-            raise UnusableInput("The recording is silent. Check that the microphone was on.")
         notes, presence = self.transcriber.transcribe(audio, progress)
         if not presence.is_piano:
             raise UnusableInput(
@@ -74,7 +70,7 @@ class Analyser:
             raise UnusableInput(
                 f"There are too few notes to judge: {len(notes)} of the {limits.MIN_NOTES} needed."
             )
-        _check_long_enough(notes.offset.max() - notes.onset[0])
+        _check_long_enough(notes.end - notes.onset[0])
         reading = Reading.of(notes)
         features = Features.of(reading)
         vector = self.grader.embed(features)

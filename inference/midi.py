@@ -24,7 +24,44 @@ def is_midi(path: Path) -> bool:
 
 def read_midi(path: Path, *, pedal: bool = False) -> Notes:
     """Every pitched note of the file. With `pedal`, a note lasts as long as it would ring."""
+    return _notes(_pitched_tracks(path), pedal=pedal)
+
+
+def read_midi_and_keyboard_share(path: Path) -> tuple[Notes, float]:
+    """The share is of notes for a piano or its kin, by their General MIDI program."""
     tracks = _pitched_tracks(path)
+    on_keyboards = sum(track.note_num() for track in tracks if track.program in KEYBOARD_PROGRAMS)
+    return _notes(tracks, pedal=False), on_keyboards / sum(track.note_num() for track in tracks)
+
+
+def read_staves(path: Path) -> Notes | None:
+    """For a file with a track for each staff: its notes, each with its staff for a velocity."""
+    tracks = sorted(
+        (track.notes.numpy() for track in _pitched_tracks(path)), key=lambda t: t["pitch"].mean()
+    )
+    if len(tracks) != 2 or tracks[1]["pitch"].mean() - tracks[0]["pitch"].mean() < 5:
+        return None
+    onset, pitch = (
+        np.concatenate([track[column] for track in tracks]) for column in ("time", "pitch")
+    )
+    staff = np.repeat([LOWER_STAFF, UPPER_STAFF], [len(track["pitch"]) for track in tracks])
+    return Notes.of(onset, onset, pitch, staff)
+
+
+def write_midi(notes: Notes, path: Path, *, program: int = 0, drums: bool = False) -> None:
+    track = symusic.Track(program=program, is_drum=drums)
+    track.notes = symusic.Note.from_numpy(
+        np.round(notes.onset * TICKS_PER_SECOND).astype(np.int32),
+        np.round((notes.offset - notes.onset) * TICKS_PER_SECOND).clip(1).astype(np.int32),
+        notes.pitch.astype(np.int8),
+        notes.velocity.astype(np.int8),
+    )
+    score = symusic.Score(TICKS_PER_QUARTER)
+    score.tracks.append(track)
+    path.write_bytes(score.dumps_midi())
+
+
+def _notes(tracks: list[Any], *, pedal: bool) -> Notes:
     onset, duration, pitch, velocity = (
         np.concatenate([track.notes.numpy()[column] for track in tracks])
         for column in ("time", "duration", "pitch", "velocity")
@@ -42,40 +79,6 @@ def read_midi(path: Path, *, pedal: bool = False) -> Notes:
         )
         offset = _held_by_pedal(offset, changes)
     return Notes.of(onset, offset, pitch, velocity)
-
-
-def read_staves(path: Path) -> Notes | None:
-    """For a file with a track for each staff: its notes, each with its staff for a velocity."""
-    tracks = sorted(
-        (track.notes.numpy() for track in _pitched_tracks(path)), key=lambda t: t["pitch"].mean()
-    )
-    if len(tracks) != 2 or tracks[1]["pitch"].mean() - tracks[0]["pitch"].mean() < 5:
-        return None
-    onset, pitch = (
-        np.concatenate([track[column] for track in tracks]) for column in ("time", "pitch")
-    )
-    staff = np.repeat([LOWER_STAFF, UPPER_STAFF], [len(track["pitch"]) for track in tracks])
-    return Notes.of(onset, onset, pitch, staff)
-
-
-def keyboard_share(path: Path) -> float:
-    """How many of the file's notes are for a piano or its kin, by their General MIDI program."""
-    tracks = _pitched_tracks(path)
-    on_keyboards = sum(track.note_num() for track in tracks if track.program in KEYBOARD_PROGRAMS)
-    return float(on_keyboards / sum(track.note_num() for track in tracks))
-
-
-def write_midi(notes: Notes, path: Path, *, program: int = 0, drums: bool = False) -> None:
-    track = symusic.Track(program=program, is_drum=drums)
-    track.notes = symusic.Note.from_numpy(
-        np.round(notes.onset * TICKS_PER_SECOND).astype(np.int32),
-        np.round((notes.offset - notes.onset) * TICKS_PER_SECOND).clip(1).astype(np.int32),
-        notes.pitch.astype(np.int8),
-        notes.velocity.astype(np.int8),
-    )
-    score = symusic.Score(TICKS_PER_QUARTER)
-    score.tracks.append(track)
-    path.write_bytes(score.dumps_midi())
 
 
 def _pitched_tracks(path: Path) -> list[Any]:

@@ -46,6 +46,11 @@ class Notes:
         """From the first onset to the last."""
         return float(self.onset[-1] - self.onset[0]) if len(self) else 0.0
 
+    @property
+    def end(self) -> float:
+        """When the last key is let go."""
+        return float(self.offset.max(initial=0))
+
     def shifted(self, seconds: float) -> Self:
         return replace(self, onset=self.onset + seconds, offset=self.offset + seconds)
 

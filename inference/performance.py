@@ -6,7 +6,7 @@ from typing import Self
 
 from inference.descriptors.notation import describe_notation
 from inference.excerpt import Excerpt
-from inference.midi import is_midi, keyboard_share, read_midi
+from inference.midi import is_midi, read_midi_and_keyboard_share
 from inference.notes import Notes
 from inference.scores.document import is_score
 from inference.scores.playing import PlayedScore
@@ -39,9 +39,9 @@ def holds_notes(path: Path) -> bool:
 
 def read_performance(path: Path, tempo: float | None = None) -> Performance:
     """A MIDI file or a score. `tempo` is for a score that has no mark of its own."""
-    if not is_score(path):
-        notes = read_midi(path)
-        return Performance(notes, float(notes.offset.max(initial=0)), keyboard_share(path) > 0.75)
+    if is_midi(path):
+        notes, keyboard_share = read_midi_and_keyboard_share(path)
+        return Performance(notes, notes.end, keyboard_share > 0.75)
 
     from inference.scores.musicxml import read_musicxml  # partitura takes seconds to import
 
@@ -49,7 +49,7 @@ def read_performance(path: Path, tempo: float | None = None) -> Performance:
     score = PlayedScore.of(written, tempo)
     return Performance(
         score.notes,
-        float(score.notes.offset.max(initial=0)),
+        score.notes.end,
         all_piano=written.piano_share == 1,
         score=score,
         notation=describe_notation(written, score.tempo),

@@ -41,7 +41,7 @@ def describe_lengths(notes: Notes) -> dict[str, float]:
         "playing_speed": float(length.mean()),
         "note_length_deviation": float(length.std()),
         "shortest_note_length": float(length.min()),
-        "duration": float(notes.offset.max() - notes.onset[0]),
+        "duration": float(notes.end - notes.onset[0]),
     }
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from inference.descriptors.hands import right_hand_chances
 from inference.descriptors.over_time import Steps, describe_steps, step_count
 from inference.explanation.causes import cause_of
 from inference.explanation.curve import hardest_spans, local_summaries, smoothed
@@ -27,7 +26,7 @@ def explain(
     repeated = reading.repeated | score.is_repeat(notes.onset) if score else reading.repeated
 
     on_upper_staff = score.on_upper_staff(notes) if score else None
-    right = right_hand_chances(notes) if on_upper_staff is None else on_upper_staff
+    right = reading.right_chances if on_upper_staff is None else on_upper_staff
     measures = measure(notes, right) | {
         "notes": int(np.sum(~repeated)),
         "seconds": round(end - start),

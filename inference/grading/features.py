@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from inference.descriptors.chords import aligned
-from inference.descriptors.hands import in_right_hand
+from inference.descriptors.hands import right_hand_chances
 from inference.descriptors.idiom import describe_idiom
 from inference.descriptors.over_time import STEP_SECONDS, describe_steps
 from inference.descriptors.repeats import condensed, heard_before
@@ -22,13 +22,17 @@ class Reading:
     """Notes gathered into chords, shared between the hands, and marked where they repeat."""
 
     notes: Notes
-    right: Array
+    right_chances: Array
     repeated: Array
 
     @classmethod
     def of(cls, notes: Notes) -> Self:
         notes = aligned(notes)
-        return cls(notes, in_right_hand(notes), heard_before(notes))
+        return cls(notes, right_hand_chances(notes), heard_before(notes))
+
+    @property
+    def right(self) -> Array:
+        return self.right_chances > 0.5
 
     def without_repeats(self) -> tuple[Notes, Array]:
         return condensed(self.notes, ~self.repeated), self.right[~self.repeated]

@@ -82,7 +82,7 @@ class Pictures:
         notes = notes[notes.onset < self.seconds]
         if not len(notes):
             raise UnusableInput("It has no notes.")
-        frames = int(min(notes.offset.max(), self.seconds) * FRAME_RATE) + 1
+        frames = int(min(notes.end, self.seconds) * FRAME_RATE) + 1
         if kind == "roll":
             return piano_roll(notes, frames)
         if item.audio:

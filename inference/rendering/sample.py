@@ -38,7 +38,7 @@ def minuet() -> Notes:
 
 def record_minuet() -> Array:
     rng, notes = np.random.default_rng(3), minuet()
-    audio = modelled_piano(rng).play(notes, notes.offset.max() + 1, rng)
+    audio = modelled_piano(rng).play(notes, notes.end + 1, rng)
     return audio * (0.7 / np.abs(audio).max())
 
 

@@ -17,7 +17,7 @@ def another_take(notes: Notes, rng: Generator) -> Notes:
 
 def _with_rubato(notes: Notes, rng: Generator) -> Notes:
     """Slow sways of tempo, and unevenness from note to note."""
-    knots = np.arange(0, notes.offset.max() + 1, 0.125)
+    knots = np.arange(0, notes.end + 1, 0.125)
     sway = np.interp(knots, knots[::16], rng.normal(0, rng.uniform(0, 0.12), len(knots[::16])))
     played = np.cumsum(0.125 * np.exp(sway + rng.normal(0, rng.uniform(0, 0.15), len(knots))))
     onset, offset = np.interp([notes.onset, notes.offset], knots, played)

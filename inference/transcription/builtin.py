@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 from inference.checkpoints import load_checkpoint
+from inference.errors import UnusableInput
 from inference.notes import KEYS, Array
 from inference.transcription import Progress, Transcription, ignore_progress
 from inference.transcription.network import TranscriberNetwork
@@ -16,6 +17,7 @@ from inference.transcription.spectrum import FRAME_RATE, HOP, loudness, spectrum
 from inference.transcription.tuning import cents_off
 
 FILE = "transcriber.safetensors"
+SILENCE = 10 ** (-70 / 20)
 SEGMENT = 6 * FRAME_RATE  # frames; small enough to stay in a processor's cache
 CONTEXT = 20  # frames on either side, beyond the reach of the note outputs
 
@@ -33,7 +35,10 @@ class BuiltinTranscriber:
 
     @torch.inference_mode()
     def transcribe(self, audio: Array, progress: Progress = ignore_progress) -> Transcription:
-        gain, cents = 1 / max(loudness(audio), 1e-6), cents_off(audio)
+        level = loudness(audio)
+        if level < SILENCE:
+            raise UnusableInput("The recording is silent. Check that the microphone was on.")
+        gain, cents = 1 / level, cents_off(audio)
         frames = len(audio) // HOP + 1
         keys, piano = np.empty((3, frames, KEYS), np.float32), np.empty(frames, np.float32)
         for start in range(0, frames, SEGMENT):
@@ -46,7 +51,7 @@ class BuiltinTranscriber:
             progress(end / frames)
         onset, sounding, velocity = keys
         notes = pick_notes(onset, sounding, velocity, self.threshold)
-        return Transcription(notes, Presence.of(piano, _audible(audio, 1 / gain), FRAME_RATE))
+        return Transcription(notes, Presence.of(piano, _audible(audio, level), FRAME_RATE))
 
 
 def _audible(audio: Array, level: float) -> Array:

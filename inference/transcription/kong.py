@@ -73,6 +73,7 @@ class KongTranscriber:
         self.network.to(device).eval()
 
     def transcribe(self, audio: Array, progress: Progress = ignore_progress) -> Transcription:
+        presence = self.screen.transcribe(audio).presence
         post_processor = RegressionPostProcessor(
             FRAME_RATE,
             config.classes_num,
@@ -87,7 +88,7 @@ class KongTranscriber:
             events = []
         columns = ("onset_time", "offset_time", "midi_note", "velocity")
         notes = Notes.of(*([event[column] for event in events] for column in columns))
-        return Transcription(notes, self.screen.transcribe(audio).presence)
+        return Transcription(notes, presence)
 
     @torch.inference_mode()
     def outputs(self, audio: Array, progress: Progress = ignore_progress) -> dict[str, Array]:

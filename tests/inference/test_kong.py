@@ -11,7 +11,7 @@ import torch
 
 from inference.analyser import Analyser
 from inference.audio import SAMPLE_RATE
-from inference.errors import BadSetting
+from inference.errors import BadSetting, UnusableInput
 from inference.transcription import kong
 from tests.music import minuet_audio
 
@@ -57,7 +57,10 @@ def test_segments_are_joined_so_that_each_note_keeps_its_time(load, state):
 
     transcriber, audio = load({"model": {"note_model": state}}), np.zeros(17 * SAMPLE_RATE, "f4")
     transcriber.network = hears_each_click_as_middle_c
-    assert len(transcriber.transcribe(audio).notes) == 0
+    with pytest.raises(UnusableInput, match="silent"):
+        transcriber.transcribe(audio)
+    hum = np.sin(np.arange(len(audio), dtype="f4")) / 1000
+    assert len(transcriber.transcribe(hum).notes) == 0
     audio[[SAMPLE_RATE, 5 * SAMPLE_RATE, 16 * SAMPLE_RATE]] = 1
     notes = transcriber.transcribe(audio).notes
     assert (notes.onset.tolist(), notes.pitch.tolist()) == ([1, 5, 16], [60] * 3)

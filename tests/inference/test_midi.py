@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from inference import limits
 from inference.errors import UnusableInput
-from inference.midi import is_midi, keyboard_share, read_midi, write_midi
+from inference.midi import is_midi, read_midi, read_midi_and_keyboard_share, write_midi
 from inference.notes import Notes
 from tests.music import played, study
 
@@ -47,7 +47,8 @@ def test_the_pedal_holds_a_note_until_it_lifts(tmp_path):
 
 
 def test_a_violins_notes_are_not_a_keyboards(tmp_path):
-    assert keyboard_share(midi(tmp_path, 1, C_THEN_E, "00 c128 00 914850 60 814800")) == 2 / 3
+    with_violin = midi(tmp_path, 1, C_THEN_E, "00 c128 00 914850 60 814800")
+    assert read_midi_and_keyboard_share(with_violin)[1] == 2 / 3
 
 
 def test_a_file_wrapped_by_windows_reads_the_same(tmp_path):
