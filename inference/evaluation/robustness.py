@@ -77,6 +77,15 @@ def _phone(audio: Array) -> Array:
     )
 
 
+def _upright_into_a_phone(audio: Array) -> Array:
+    """Unisons up to 10 cents apart and all 20 cents flat; then the room, the phone and a codec."""
+    time = np.arange(len(audio))
+    wandering = time + 0.003 * SAMPLE_RATE * np.sin(2 * np.pi * 0.3 * time / SAMPLE_RATE)
+    strings = signal.resample_poly(audio + 0.5 * np.interp(wandering, time, audio), 87, 86)
+    heard = _phone(_echo(strings))
+    return _low_bit_rate((heard / np.abs(heard).max()).astype(np.float32))
+
+
 def _between(speech: Array) -> Callable[[Array], Array]:
     rng = np.random.default_rng(0)
     applause = np.sum([other_sounds.clatter(rng) for _ in range(8)], axis=0)
@@ -91,6 +100,7 @@ _CHANGES: dict[str, Callable[[Array], Array]] = {
     "a phone's band and hiss": _phone,
     "30 cents flat": lambda audio: signal.resample_poly(audio, 407, 400),
     "30 cents sharp": lambda audio: signal.resample_poly(audio, 400, 407),
+    "an upright into a phone": _upright_into_a_phone,
     "silence at the ends": lambda audio: np.pad(audio, 15 * SAMPLE_RATE),
     "played twice": lambda audio: np.concatenate([audio, np.zeros(12_345), audio]),
 }
