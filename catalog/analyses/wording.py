@@ -12,8 +12,11 @@ CAUSES = {
     "chords": "chords",
     "both_hands_busy": "both hands busy at once",
     "chromatic": "many notes outside the key",
+    "octaves": "octaves",
 }
 LONG_SECONDS = 240  # below it, stamina is not worth a sentence
+SIDES = ("right", "left")
+ALIKE = 0.92  # of the busier hand's measure; above it, neither hand is singled out
 _SPANS = (
     (0, "single notes only"),
     (7, "no more than a fifth"),
@@ -72,8 +75,11 @@ def _comparison(skill: Skill, others: str) -> str:
 
 def _busier_hand(findings: Explanation, what: str) -> tuple[str, float]:
     measures = findings.measures
-    side = max(("right", "left"), key=lambda side: measures[f"{what}_{side}"])
-    return f"the {side} hand" if measures["hands_known"] else "one hand", measures[f"{what}_{side}"]
+    side = max(SIDES, key=lambda side: measures[f"{what}_{side}"])
+    most, least = measures[f"{what}_{side}"], min(measures[f"{what}_{each}"] for each in SIDES)
+    if least >= ALIKE * most:
+        return "each hand", most
+    return f"the {side} hand" if measures["hands_known"] else "the busier hand", most
 
 
 def _count(number: float, thing: str) -> str:
@@ -83,6 +89,8 @@ def _count(number: float, thing: str) -> str:
 
 def _speed(findings: Explanation) -> str:
     hand, speed = _busier_hand(findings, "speed")
+    if speed < 2:
+        return "Each hand mostly plays fewer than two notes or chords a second"
     return f"At its quickest, {hand} plays about {_count(speed, 'note')} a second"
 
 

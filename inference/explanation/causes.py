@@ -2,17 +2,21 @@
 
 from inference.explanation.measures import Measures
 
-# A measure, and the least of it that deserves the name.
-ONE_HANDED = {"speed": 4.0, "leaps": 25.0, "chords": 0.4}
-TWO_HANDED = {"both_hands_busy": 120.0, "chromatic": 0.12}
+# A cause's measure, and the least of it that deserves the name.
+ONE_HANDED = {
+    "speed": ("speed", 4.0),
+    "leaps": ("wide_leaps", 25.0),
+    "chords": ("full_chords", 35.0),
+}
+TWO_HANDED = {"both_hands_busy": 120.0, "chromatic": 0.12, "octaves": 0.3}
 NOTABLY_MORE = 1.15
 
 
 def cause_of(passage: Measures, piece: Measures) -> tuple[str, str]:
     """The measure that most exceeds the piece's own, and its hand where that is known."""
     candidates = {(cause, ""): (cause, least) for cause, least in TWO_HANDED.items()} | {
-        (cause, side): (f"{cause}_{side}", least)
-        for cause, least in ONE_HANDED.items()
+        (cause, side): (f"{name}_{side}", least)
+        for cause, (name, least) in ONE_HANDED.items()
         for side in ("right", "left")
     }
 

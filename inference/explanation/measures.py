@@ -11,6 +11,7 @@ from inference.notes import Array, Notes
 Measures = dict[str, float]
 
 LEAP = 8  # semitones: beyond a fifth, the hand must move
+WIDE_LEAP = 12
 WIDEST_REACH = 16  # a tenth; anything wider is rolled, or shared between the hands
 PHRASE = 32  # notes, over which a key is taken to hold
 MOST_UNSURE = 0.12  # of the notes; with more, neither hand is named
@@ -34,9 +35,11 @@ def measure(notes: Notes, right: Array) -> Measures:
     minutes = max(notes.seconds, 1) / 60
     found: dict[str, Any] = {}
     for side, hand in hands.items():
-        leaps = (np.abs(np.diff(hand.centre)) >= LEAP) & (hand.gap[1:] < 2)
+        moves = np.abs(np.diff(hand.centre))[hand.gap[1:] < 2]
         found[f"speed_{side}"] = _sustained_speed(hand)
-        found[f"leaps_{side}"] = leaps.sum() / minutes
+        found[f"leaps_{side}"] = np.sum(moves >= LEAP) / minutes
+        found[f"wide_leaps_{side}"] = np.sum(moves >= WIDE_LEAP) / minutes
+        found[f"full_chords_{side}"] = np.sum(hand.size > 2) / minutes
         found[f"chords_{side}"] = np.sum(hand.size > 1) / max(1, len(hand.size))
     spans = np.concatenate([hand.span for hand in hands.values()])
     rates = [Steps(hand.time, step_count(notes)).rate() for hand in hands.values()]

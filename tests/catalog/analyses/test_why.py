@@ -43,9 +43,14 @@ def test_a_score_is_spoken_of_by_its_bars_and_key_signature():
 def test_nothing_is_claimed_that_is_not_known():
     vague = replace(FINDINGS, passages=[], measures=FINDINGS.measures | {"hands_known": 0})
     assert sentences(vague, []) == [
-        "At its quickest, one hand plays about 4 notes a second.",
+        "At its quickest, the busier hand plays about 4 notes a second.",
         "It is about as hard throughout.",
     ]
+
+
+def test_hands_that_do_alike_are_not_told_apart():
+    unison = replace(FINDINGS, measures=FINDINGS.measures | {"speed_left": 9, "speed_right": 9.2})
+    assert sentences(unison, [])[0] == "At its quickest, each hand plays about 9 notes a second."
 
 
 def test_every_skill_cause_and_span_has_words():
