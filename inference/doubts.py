@@ -14,7 +14,10 @@ class Doubt(StrEnum):
 
 
 _EXPLANATIONS = {
-    Doubt.UNCERTAIN: "Gradus is less sure than usual. Go by the range more than by the number.",
+    Doubt.UNCERTAIN: (
+        "Gradus is less sure than usual, since this has few notes for its level. "
+        "Go by the range more than by the number."
+    ),
     Doubt.SHORT: "This is very short. If it is part of a piece, the whole is probably harder.",
     Doubt.NOT_ALL_PIANO: "Some of this does not sound like a solo piano, which can move the level.",
 }

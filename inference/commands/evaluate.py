@@ -18,7 +18,7 @@ from inference.commands.options import (
 if TYPE_CHECKING:
     from inference.evaluation.out_of_fold import Prediction
 
-USUAL = ("descriptors", "hands", "vectors", "recordings", "levels", "plots")
+USUAL = ("descriptors", "hands", "vectors", "recordings", "composers", "levels", "plots")
 ON_REQUEST = ("robustness", "paper")
 
 
@@ -51,7 +51,8 @@ def evaluate(
         robustness,
         vectors,
     )
-    from inference.evaluation.out_of_fold import predict_out_of_fold
+    from inference.evaluation.out_of_fold import predict_again, predict_out_of_fold
+    from inference.held_out import by_composer
     from inference.paper import experiment as paper
     from inference.paper.datasets import is_psyllabus
 
@@ -64,11 +65,18 @@ def evaluate(
         ]
         return predict_out_of_fold(files, weights, analyser.device)
 
+    def without_composers() -> list["Prediction"]:
+        parts = by_composer(read_corpus(data / "corpus"))
+        return predict_again(predicted(), parts, weights, analyser.device)
+
     writers = {
         "descriptors": lambda: descriptors.report(predicted()),
         "hands": lambda: hands.report(read_corpus(data / "corpus"), data / "scores"),
         "vectors": lambda: vectors.report(predicted(), predicted(primary=False)),
         "recordings": lambda: recordings.report(analyser, data / "recordings"),
+        "composers": lambda: levels.report_on_new_composers(
+            without_composers(), data / "psyllabus"
+        ),
         "levels": lambda: levels.report(predicted(), data / "psyllabus"),
         "plots": lambda: plots.draw(predicted(), plot_folder),
         "robustness": lambda: robustness.report(analyser, data),

@@ -57,7 +57,7 @@ def shipped_model(function: Callable[..., None]) -> click.Command:
 def grader(
     data: Path, out: Path, checkpoints: Path, steps: int | None, seed: int, device: str
 ) -> None:
-    """The grader, and one without each fold to measure it by."""
+    """The grader, and others without a fold or some composers to measure it by."""
     from inference.devices import choose_device
     from inference.training.grader import Recipe, train_grader
 

@@ -1,4 +1,4 @@
-"""A piece's fingerprint of keys, intervals and harmonies: more about its style than its level."""
+"""A piece's fingerprint of registers, intervals and rhythms: more its style than its level."""
 
 import numpy as np
 
@@ -18,27 +18,18 @@ _RATIO_EDGES = (
     1.3,
     1.8,
 )  # log2 of one gap over the last
-_SONORITY_SECONDS = 0.5
+_BASS_SECONDS = 0.5
 
 
 def describe_idiom(notes: Notes, right: Array) -> Array:
     """Histograms, side by side. `notes` are `aligned`."""
-    left_hand, right_hand, chords = (
-        Chords.of(notes[~right]),
-        Chords.of(notes[right]),
-        Chords.of(notes),
-    )
-    classes = np.bincount(notes.pitch % 12, minlength=12)
-    tonic = (classes + np.roll(classes, -7)).argmax()
+    left_hand, right_hand = Chords.of(notes[~right]), Chords.of(notes[right])
     histograms = [
-        classes,
-        np.roll(classes, -tonic),
         np.bincount((notes.pitch - 21) // 6, minlength=15),
         *(_histogram(np.diff(line), _MOVE_EDGES) for line in (left_hand.low, right_hand.high)),
         *(np.bincount(hand.span.clip(max=13), minlength=14) for hand in (left_hand, right_hand)),
         *(_histogram(np.diff(np.log2(hand.gap)), _RATIO_EDGES) for hand in (left_hand, right_hand)),
-        np.bincount(chords.size.clip(max=6) - 1, minlength=6),
-        *_sonorities(notes),
+        _bass_moves(notes),
     ]
     return np.concatenate([counts / max(1, counts.sum()) for counts in histograms])
 
@@ -47,11 +38,7 @@ def _histogram(values: Array, edges: tuple[float, ...]) -> Array:
     return np.bincount(np.digitize(values, edges), minlength=len(edges) + 1)
 
 
-def _sonorities(notes: Notes) -> tuple[Array, Array]:
-    """The intervals above the bass within each half second, and how the bass then moves."""
-    _, first, moment = np.unique(
-        notes.onset // _SONORITY_SECONDS, return_index=True, return_inverse=True
-    )
-    bass = np.minimum.reduceat(notes.pitch, first)
-    above = np.bincount((notes.pitch - bass[moment]) % 12, minlength=12)
-    return above, np.bincount(np.diff(bass) % 12, minlength=12)
+def _bass_moves(notes: Notes) -> Array:
+    """The interval from the lowest note of each half second to that of the next."""
+    first = np.unique(notes.onset // _BASS_SECONDS, return_index=True)[1]
+    return np.bincount(np.diff(np.minimum.reduceat(notes.pitch, first)) % 12, minlength=12)

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from inference.descriptors import surprise
 from inference.descriptors.chords import Chords
+from inference.descriptors.positions import HURRIED, REACHES, takes_new_position
 from inference.notes import Array, Notes
 
 STEP_SECONDS = 1.6
@@ -47,33 +48,37 @@ def step_count(notes: Notes) -> int:
 def describe_steps(notes: Notes, right: Array) -> dict[str, Array]:
     """`notes` are `aligned`, and `right` marks those of the right hand."""
     count = step_count(notes)
-    hands = {"left": notes[~right], "right": notes[right]}
-    return {
-        **_texture(notes, count),
-        **_harmony(notes, count),
-        **_coordination(Chords.of(hands["left"]), Chords.of(hands["right"]), count),
-        **{
-            f"{side}_{name}": values
-            for side, played in hands.items()
-            for name, values in (
-                _one_hand(Chords.of(played), count) | _surprise(played, side, count)
-            ).items()
-        },
-    }
+    found = _texture(notes, count) | _harmony(notes, count)
+    for side, played in (("left", notes[~right]), ("right", notes[right])):
+        chords = Chords.of(played)
+        for name, values in (_one_hand(chords, count) | _positions(chords, count)).items():
+            found[f"{side}_{name}"] = values
+    return found
+
+
+def describe_surprise(notes: Notes, right: Array) -> dict[str, Array]:
+    """The thesis's difficulty of each hand over time. The grader does as well without."""
+    found: dict[str, Array] = {}
+    for side, hand in (("left", notes[~right]), ("right", notes[right])):
+        steps = Steps(hand.onset, step_count(notes))
+        costs = {
+            "no_information": surprise.no_information_cost(hand.pitch),
+            "gaussian": surprise.gaussian_cost(hand.pitch),
+            "fingering": surprise.fingering_cost(hand.pitch, right=side == "right"),
+        }
+        found |= {f"{side}_{model}_cost": steps.rate(cost) for model, cost in costs.items()}
+    return found
 
 
 def _texture(notes: Notes, count: int) -> dict[str, Array]:
     chords = Chords.of(notes)
     each_note, each_chord = Steps(notes.onset, count), Steps(chords.time, count)
-    change = np.abs(_change(np.log2(chords.gap)))
     return {
         "notes_per_second": each_note.rate(),
         "chords_per_second": each_chord.rate(),
         "chord_size": each_chord.mean(chords.size),
         "above_middle_c": each_note.most(notes.pitch - 60),
         "below_middle_c": each_note.most(60 - notes.pitch),
-        "rhythm_changes": each_chord.mean(change > 0.5),
-        "odd_rhythms": each_chord.mean(np.abs(change - change.round()) > 0.3),
     }
 
 
@@ -90,21 +95,6 @@ def _harmony(notes: Notes, count: int) -> dict[str, Array]:
         "outside_the_scale": classes.sum(axis=1) - (classes @ _MAJOR_SCALES.T).max(axis=1),
         "black_keys": steps.mean(np.isin(notes.pitch % 12, BLACK_KEYS)),
         "clashes": Steps(chords.time, count).mean(chords.pitch_classes & semitone_up > 0),
-    }
-
-
-def _coordination(left: Chords, right: Chords, count: int) -> dict[str, Array]:
-    time, in_left, in_right = np.intersect1d(left.time, right.time, return_indices=True)
-    together = Steps(time, count)
-    left_move, right_move = _change(left.centre)[in_left], _change(right.centre)[in_right]
-    left_rate, right_rate = Steps(left.time, count).rate(), Steps(right.time, count).rate()
-    return {
-        "hands_together": together.rate(),
-        "slower_hand": np.minimum(left_rate, right_rate),
-        "faster_hand": np.maximum(left_rate, right_rate),
-        "hands_apart": np.minimum(left_rate, right_rate) - together.rate(),
-        "contrary_motion": together.rate(left_move * right_move < 0),
-        "both_hands_leap": together.rate(np.minimum(abs(left_move), abs(right_move)) > 4),
     }
 
 
@@ -135,13 +125,17 @@ def _one_hand(chords: Chords, count: int) -> dict[str, Array]:
     }
 
 
-def _surprise(hand: Notes, side: str, count: int) -> dict[str, Array]:
-    steps = Steps(hand.onset, count)
-    return {
-        "no_information_cost": steps.rate(surprise.no_information_cost(hand.pitch)),
-        "gaussian_cost": steps.rate(surprise.gaussian_cost(hand.pitch)),
-        "fingering_cost": steps.rate(surprise.fingering_cost(hand.pitch, right=side == "right")),
-    }
+def _positions(chords: Chords, count: int) -> dict[str, Array]:
+    steps = Steps(chords.time, count)
+    found: dict[str, Array] = {}
+    for name, reach in REACHES.items():
+        moved = takes_new_position(chords, reach)
+        found |= {
+            f"{name}_positions": steps.rate(moved),
+            f"{name}_position_share": steps.mean(moved),
+            f"{name}_hurried_positions": steps.rate(moved & (chords.gap < HURRIED)),
+        }
+    return found
 
 
 def _change(values: Array) -> Array:

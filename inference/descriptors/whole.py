@@ -3,6 +3,7 @@
 import numpy as np
 
 from inference.descriptors.chords import Chords
+from inference.descriptors.patterns import describe_patterns
 from inference.notes import Array, Notes
 
 
@@ -27,7 +28,6 @@ def describe_whole(notes: Notes, right: Array) -> dict[str, float]:
         "distinct_pitch_triples": distinct(ngrams(notes.pitch, 3)),
         "distinct_figures": distinct(ngrams(intervals, 3)),
         "distinct_harmonies": distinct(chords.pitch_classes),
-        **{f"gap_percentile_{p}": 10 * np.percentile(chords.gap, p) for p in (10, 25, 50, 75, 95)},
     }
     for side, hand in (("left", Chords.of(notes[~right])), ("right", Chords.of(notes[right]))):
         moves = np.diff(hand.high).clip(-24, 24) + 24
@@ -37,6 +37,8 @@ def describe_whole(notes: Notes, right: Array) -> dict[str, float]:
             f"{side}_distinct_grips": distinct(hand.low * 4096 + hand.pitch_classes),
             f"{side}_distinct_moves": distinct(ngrams(hand.high, 2)),
             f"{side}_distinct_figures": distinct(ngrams(moves, 3)),
+            f"{side}_novelty": distinct(ngrams(moves, 5)) / max(1, len(moves)),
+            **{f"{side}_{name}": share for name, share in describe_patterns(hand).items()},
         }
     return {name: float(value) for name, value in found.items()}
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.stats import spearmanr
 
-from inference.descriptors.over_time import describe_steps
-from inference.descriptors.thesis import describe_lengths
+from inference.descriptors.over_time import describe_steps, describe_surprise
+from inference.descriptors.thesis import describe_lengths, describe_pitches
 from inference.evaluation.out_of_fold import Prediction
 from inference.grading.features import describe
 from inference.levels import HIGHEST_LEVEL
@@ -27,9 +27,7 @@ def report(predictions: list[Prediction]) -> str:
         correlation = _correlation(values[:, column], truth)
         lines.append(f"{names[column]:36}{correlation:9.2f}{importance[column]:12.3f}")
 
-    unused = [
-        describe_lengths(each.performance.notes) | each.performance.notation for each in predictions
-    ]
+    unused = list(map(_unused, predictions))
     for name in dict.fromkeys(name for each in unused for name in each):
         pairs = [
             (each[name], level) for each, level in zip(unused, truth, strict=True) if name in each
@@ -39,6 +37,16 @@ def report(predictions: list[Prediction]) -> str:
     if sum(bool(each.performance.notation) for each in predictions) < ENOUGH_PIECES:
         lines.append("The descriptors of notation need a corpus with labelled MusicXML scores.")
     return "\n".join(lines)
+
+
+def _unused(prediction: Prediction) -> dict[str, float]:
+    """The thesis's descriptors. With its own, the grader is no better for having these."""
+    notes, right = prediction.reading.without_repeats()
+    costs: dict[str, float] = {}
+    for name, values in describe_surprise(notes, right).items():
+        costs |= {f"mean_{name}": values.mean(), f"highest_{name}": values.max()}
+    played = prediction.performance
+    return describe_pitches(notes, right) | costs | describe_lengths(played.notes) | played.notation
 
 
 def _correlation(values: Array, truth: Array) -> float:

@@ -2,8 +2,8 @@
 
 import csv
 import json
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container
 from pathlib import Path
 
 import numpy as np
@@ -39,16 +39,50 @@ def report(predictions: list[Prediction], psyllabus: Path) -> str:
             )
         )
     sections += [_ranges(predictions), _table("All labelled pieces", predictions, {})]
-    if (published := psyllabus / "paper_predictions.csv").is_file():
-        with published.open(encoding="utf-8-sig", newline="") as file:
-            paper = {row["psyllabus_key"]: row for row in csv.DictReader(file)}
-        if shared := [each for each in predictions if each.file.psyllabus_key in paper]:
-            rivals = {
-                name: [float(paper[each.file.psyllabus_key][column]) for each in shared]
-                for column, name in PAPER_MODELS.items()
-            }
-            sections += [_table("Pieces that the paper also predicted", shared, rivals), CAVEAT]
+    paper = _papers_predictions(psyllabus)
+    if shared := [each for each in predictions if each.file.psyllabus_key in paper]:
+        rivals = {
+            name: [float(paper[each.file.psyllabus_key][column]) for each in shared]
+            for column, name in PAPER_MODELS.items()
+        }
+        sections += _validation(predictions, paper)
+        sections += [_table("Pieces that the paper also predicted", shared, rivals), CAVEAT]
     return "\n\n".join(sections)
+
+
+def report_on_new_composers(predictions: list[Prediction], psyllabus: Path) -> str:
+    if not predictions:
+        return "Composers cannot be held out: one wrote all the labelled pieces."
+    sections = [
+        "Each piece graded by a model that saw nothing by its composer.",
+        _breakdown("By level", predictions, lambda each: f"{each.truth:2}", fewest=1),
+        _breakdown("By composer", predictions, _composer_namer(predictions)),
+        _ranges(predictions),
+        _table("All labelled pieces, composers held out", predictions, {}),
+    ]
+    if paper := _papers_predictions(psyllabus):
+        sections += _validation(predictions, paper)
+    return "\n\n".join(sections)
+
+
+def _composer_namer(predictions: list[Prediction]) -> Callable[[Prediction], str]:
+    pieces = Counter(each.file.composer for each in predictions)
+    names = {name: name.split()[-1] for name in pieces if name and pieces[name] >= ENOUGH_PIECES}
+    return lambda each: names.get(each.file.composer, "the rest")
+
+
+def _papers_predictions(psyllabus: Path) -> dict[str, dict[str, str]]:
+    published = psyllabus / "paper_predictions.csv"
+    if not published.is_file():
+        return {}
+    with published.open(encoding="utf-8-sig", newline="") as file:
+        return {row["psyllabus_key"]: row for row in csv.DictReader(file)}
+
+
+def _validation(predictions: list[Prediction], paper: Container[str]) -> list[str]:
+    others = [each for each in predictions if each.file.psyllabus_key not in paper]
+    title = "Validation pieces, which the paper did not predict"
+    return [_table(title, others, {})] if others else []
 
 
 def _table(title: str, predictions: list[Prediction], rivals: dict[str, list[float]]) -> str:

@@ -1,6 +1,6 @@
-"""Each file graded by the model that never saw its fold."""
+"""Each file graded by the model that never saw its fold, or its composer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -10,6 +10,7 @@ from inference.corpus import CorpusFile
 from inference.grading.features import Features, Reading
 from inference.grading.grader import Grader
 from inference.grading.head import Estimate
+from inference.held_out import HeldOut, by_fold
 from inference.notes import Array
 from inference.performance import Performance, read_performance
 
@@ -21,7 +22,7 @@ class Prediction:
     reading: Reading
     features: Features
     grader: Grader
-    vector: Array  # comparable only within its fold
+    vector: Array  # comparable only with others from the same grader
     estimate: Estimate
 
     @property
@@ -37,10 +38,10 @@ class Prediction:
 def predict_out_of_fold(
     files: list[CorpusFile], weights: Path, device: torch.device
 ) -> list[Prediction]:
-    graders = {fold: Grader.load(weights, device, fold) for fold in {file.fold for file in files}}
+    graders = _graders(by_fold(files), weights, device)
     predictions = []
     for file in tqdm(files, "Grading out of fold", leave=False, disable=None):
-        grader, performance = graders[file.fold], read_performance(file.path)
+        grader, performance = graders[file], read_performance(file.path)
         reading = Reading.of(performance.notes)
         features = Features.of(reading)
         vector = grader.embed(features)
@@ -49,3 +50,21 @@ def predict_out_of_fold(
             Prediction(file, performance, reading, features, grader, vector, estimate)
         )
     return predictions
+
+
+def predict_again(
+    predictions: list[Prediction], parts: HeldOut, weights: Path, device: torch.device
+) -> list[Prediction]:
+    """By the models that were trained without `parts`."""
+    graders, again = _graders(parts, weights, device), []
+    for each in predictions:
+        if grader := graders.get(each.file):
+            vector = grader.embed(each.features)
+            estimate = grader.head.estimate(vector)
+            again.append(replace(each, grader=grader, vector=vector, estimate=estimate))
+    return again
+
+
+def _graders(parts: HeldOut, weights: Path, device: torch.device) -> dict[CorpusFile, Grader]:
+    graders = {name: Grader.load(weights / name, device) for name in parts}
+    return {file: graders[name] for name, files in parts.items() for file in files}

@@ -15,9 +15,10 @@ LONGEST_SIDE = round(12 / STEP_SECONDS)  # of a passage, from its peak
 
 def local_summaries(steps: dict[str, Array]) -> Array:
     """For each step, the mean and the peak of each descriptor around it, as `summarise_steps`."""
-    new_keys = steps["new_keys"].copy()
-    new_keys[:2] = np.median(new_keys)  # every key is new at the opening
-    table = np.stack(list((steps | {"new_keys": new_keys}).values()), axis=1).astype(np.float32)
+    table = np.stack(list(steps.values()), axis=1).astype(np.float32)
+    # Every key and position is new at the opening.
+    novel = [name == "new_keys" or "position" in name for name in steps]
+    table[:2, novel] = np.median(table[:, novel], axis=0)
     ranked = np.sort(sliding_window_view(table, min(WINDOW, len(table)), axis=0), axis=2)
     summaries = np.stack([ranked.mean(axis=2), ranked[..., -2:].mean(axis=2)], axis=2)
     nearest_whole_window = (np.arange(len(table)) - WINDOW // 2).clip(0, len(ranked) - 1)

@@ -8,12 +8,14 @@ from inference.grading.head import NOTE_COUNT_INDEX
 from inference.levels import VECTOR_SIZE
 
 # What the vector holds, in order.
-PASSAGES, OVERVIEW, ERA, EXTENT = 128, 120, len(ERAS), 4
-PARTS = (PASSAGES, OVERVIEW, ERA, EXTENT)
+PASSAGES, OVERVIEW, ERA, EXTENT, KERNEL = 128, 120, len(ERAS), 3, 1
+PARTS = (PASSAGES, OVERVIEW, ERA, EXTENT, KERNEL)
 assert sum(PARTS) == VECTOR_SIZE
-assert sum(PARTS[:-1]) == NOTE_COUNT_INDEX
+assert sum(PARTS[:3]) == NOTE_COUNT_INDEX
 
 MEMBERS = 8
+LANDMARKS = 300
+KERNEL_SHARPNESS = 0.15  # so low that the regression is nearly linear
 IDIOM_WEIGHT = 0.6  # the histograms are many, and each says little
 POOLING = ((2, 2), (2, 3), (2, 3))  # (frames, keys) after each block: eight frames make a step
 
@@ -22,7 +24,8 @@ class Encoder(nn.Module):
     """Half of each state comes from the GRU, and half from descriptors of the whole piece.
 
     The second half is the same at every step, so attention pools it to itself. It ends with the
-    chance of each era, and with the first four descriptors as they are: how much there is to learn.
+    chance of each era, the first three descriptors as they are (how much there is to learn), and
+    a kernel regression's score.
     """
 
     centre: Tensor
@@ -40,6 +43,7 @@ class Encoder(nn.Module):
         }
         self.passages = PassageReader(step_descriptors, width)
         self.overview = Overview(whole_descriptors, idioms)
+        self.kernel = Kernel(whole_descriptors + idioms)
         self.era = nn.Linear(OVERVIEW, ERA)
         self.register_buffer("centre", torch.zeros(VECTOR_SIZE))
         self.register_buffer("spread", torch.ones(VECTOR_SIZE))
@@ -48,8 +52,9 @@ class Encoder(nn.Module):
         return self.join(self.passages(roll, steps), overall)
 
     def join(self, passages: Tensor, overall: Tensor) -> Tensor:
-        overview, extent = self.overview(overall), self.overview.standardise(overall)[:, :EXTENT]
-        pooled = torch.cat([passages, overview, self.era(overview).softmax(dim=1), extent], dim=1)
+        overview, inputs = self.overview(overall), self.overview.weigh(overall)
+        era = self.era(overview).softmax(dim=1)
+        pooled = torch.cat([passages, overview, era, inputs[:, :EXTENT], self.kernel(inputs)], 1)
         return (pooled - self.centre) / self.spread
 
 
@@ -130,12 +135,35 @@ class Overview(nn.Module):
         self.bias = nn.Parameter(torch.randn(MEMBERS, 1, hidden) / 2)
         self.second = nn.Parameter(torch.randn(MEMBERS, hidden, OVERVIEW // MEMBERS) / hidden**0.5)
 
+    def weigh(self, overall: Tensor) -> Tensor:
+        weighed: Tensor = self.standardise(overall) * self.get_buffer("weight")
+        return weighed
+
     def forward(self, overall: Tensor) -> Tensor:
-        inputs = self.standardise(overall) * self.get_buffer("weight")
+        inputs = self.weigh(overall)
         if self.training:
             inputs = inputs + 0.4 * torch.randn_like(inputs)
         hidden = nn.functional.gelu(inputs @ self.first + self.bias)
         return (hidden @ self.second).transpose(0, 1).flatten(1)
+
+
+class Kernel(nn.Module):
+    """A score too smooth to learn who wrote a piece, which holds up best on new composers."""
+
+    landmarks: Tensor
+    coefficients: Tensor
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.register_buffer("landmarks", torch.zeros(LANDMARKS, inputs))
+        self.register_buffer("coefficients", torch.zeros(LANDMARKS))
+
+    def likeness(self, inputs: Tensor) -> Tensor:
+        distances = torch.cdist(inputs, self.landmarks)
+        return torch.exp(-KERNEL_SHARPNESS * distances.square() / inputs.shape[1])
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.likeness(inputs) @ self.coefficients[:, None]
 
 
 class Standardise(nn.Module):

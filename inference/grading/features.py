@@ -10,7 +10,6 @@ from inference.descriptors.hands import right_hand_chances
 from inference.descriptors.idiom import describe_idiom
 from inference.descriptors.over_time import STEP_SECONDS, describe_steps
 from inference.descriptors.repeats import condensed, heard_before
-from inference.descriptors.thesis import describe_pitches
 from inference.descriptors.whole import describe_whole, summarise_steps
 from inference.notes import KEYS, LOWEST_PITCH, Array, Notes
 
@@ -40,7 +39,7 @@ class Reading:
 
 def describe(notes: Notes, right: Array, steps: dict[str, Array]) -> dict[str, float]:
     """The encoder counts on this order: the piece's extent comes first, and the summaries last."""
-    return describe_whole(notes, right) | describe_pitches(notes, right) | summarise_steps(steps)
+    return describe_whole(notes, right) | summarise_steps(steps)
 
 
 @dataclass(frozen=True)

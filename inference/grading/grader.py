@@ -13,18 +13,7 @@ from inference.grading.features import Features
 from inference.grading.head import Head
 from inference.notes import Array
 
-
-def encoder_path(weights: Path, fold: int | None = None) -> Path:
-    """The shipped encoder, or the one that was trained without `fold`."""
-    return _folder(weights, fold) / "encoder.safetensors"
-
-
-def head_path(weights: Path, fold: int | None = None) -> Path:
-    return _folder(weights, fold) / "head.json"
-
-
-def _folder(weights: Path, fold: int | None) -> Path:
-    return weights if fold is None else weights / f"fold{fold}"
+ENCODER_FILE, HEAD_FILE = "encoder.safetensors", "head.json"
 
 
 @dataclass(frozen=True)
@@ -35,14 +24,14 @@ class Grader:
     device: torch.device
 
     @classmethod
-    def load(cls, weights: Path, device: torch.device, fold: int | None = None) -> Self:
-        checkpoint = load_checkpoint(encoder_path(weights, fold))
+    def load(cls, weights: Path, device: torch.device) -> Self:
+        checkpoint = load_checkpoint(weights / ENCODER_FILE)
         encoder = Encoder(**checkpoint.settings)
         encoder.load_state_dict(checkpoint.tensors)
         return cls(
             encoder.to(device).eval(),
             checkpoint.version,
-            Head.load(head_path(weights, fold)),
+            Head.load(weights / HEAD_FILE),
             device,
         )
 

@@ -14,7 +14,8 @@ from inference.levels import HIGHEST_LEVEL, LEVELS, whole_level
 from inference.notes import Array
 
 THRESHOLDS = np.arange(HIGHEST_LEVEL) + 0.5
-NOTE_COUNT_INDEX = 252  # where a vector says how many notes there are to learn
+# Where a vector says how many notes there are to learn, and how long they last.
+NOTE_COUNT_INDEX, LENGTH_INDEX = 252, 254
 
 
 @dataclass(frozen=True)
@@ -31,25 +32,30 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Calibration:
-    """How far a score can be trusted. Least, for a piece with few notes for its level."""
+    """How far a score can be trusted. Least, for a slow piece with few notes for its level."""
 
     log_blur: float = -0.6  # of the logistic's scale, in levels
     per_level: float = 0.0
+    per_level_squared: float = 0.0
     per_note_count: float = 0.0
+    per_length: float = 0.0
     mass: float = 0.7  # whole levels overshoot, so this much holds the truth 80% of the time
     doubtful_deviation: float = 1.3
 
-    def chances(self, score: float, note_count: float) -> Array:
+    def chances(self, score: float, note_count: float, length: float) -> Array:
+        level = np.clip(score, 0, HIGHEST_LEVEL) - 6
         widening = (
-            self.per_level * (np.clip(score, 0, HIGHEST_LEVEL) - 6)
+            self.per_level * level
+            + self.per_level_squared * level**2
             + self.per_note_count * note_count
+            + self.per_length * length
         )
         blur = np.exp(self.log_blur + np.clip(widening, -0.8, 0.8))
         return -np.diff(expit((score - THRESHOLDS) / blur), prepend=1, append=0)
 
-    def estimate(self, score: float, note_count: float) -> Estimate:
+    def estimate(self, score: float, note_count: float, length: float) -> Estimate:
         """The expected level, and a range grown from it towards the likelier neighbour."""
-        chances = self.chances(score, note_count)
+        chances = self.chances(score, note_count, length)
         level = float(chances @ LEVELS)
         low = high = whole_level(level)
         while chances[low : high + 1].sum() < self.mass:
@@ -71,8 +77,12 @@ class Head:
     def score(self, vector: ArrayLike) -> float:
         return float(np.dot(self.weights, vector) + self.bias)
 
+    def evidence(self, vector: Array) -> tuple[float, float, float]:
+        """What the calibration goes by."""
+        return self.score(vector), float(vector[NOTE_COUNT_INDEX]), float(vector[LENGTH_INDEX])
+
     def estimate(self, vector: Array) -> Estimate:
-        return self.calibration.estimate(self.score(vector), float(vector[NOTE_COUNT_INDEX]))
+        return self.calibration.estimate(*self.evidence(vector))
 
     def doubts(self, estimate: Estimate) -> bool:
         return estimate.deviation > self.calibration.doubtful_deviation

@@ -15,7 +15,7 @@ from inference.notes import KEYS, Array
 from inference.training.takes import Takes
 
 EXCERPT_STEPS = 24
-OTHER_RANKING_WEIGHT = 0.2
+OTHER_RANKING_WEIGHT = 0.1  # they are coarser, and may grade a whole sonata on one movement
 UNLABELLED_WEIGHT = 0.15
 
 

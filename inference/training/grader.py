@@ -1,4 +1,4 @@
-"""Training the grader: once without each fold, to measure it, and once on everything, to ship."""
+"""Training the grader: without each held-out part, to measure it, and on everything, to ship."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,17 +14,19 @@ from inference.checkpoints import save_checkpoint
 from inference.corpus import CorpusFile
 from inference.grading.encoder import MEMBERS, OVERVIEW, PARTS, PASSAGES, Encoder
 from inference.grading.features import Features
-from inference.grading.grader import Grader, embed, encoder_path, head_path
-from inference.grading.head import NOTE_COUNT_INDEX, Head
+from inference.grading.grader import ENCODER_FILE, HEAD_FILE, Grader, embed
+from inference.grading.head import Head
+from inference.held_out import by_composer, by_fold, without
 from inference.levels import VECTOR_SIZE
 from inference.training.calibration import Outcome, calibrate
 from inference.training.examples import Examples
-from inference.training.objective import Objective
+from inference.training.kernel import fit_kernel
+from inference.training.objective import MIDDLE_LEVEL, Objective
 from inference.training.resume import Resumable
 from inference.training.takes import Takes, prepare_takes
 
 SAVE_EVERY = 200
-SAY = (4.0, 8.0, 5.0, 1.5)  # the usual length of each of the vector's `PARTS`
+SAY = (4.0, 8.0, 5.0, 1.3, 0.75)  # the usual length of each of the vector's `PARTS`
 
 
 @dataclass(frozen=True)
@@ -32,29 +34,27 @@ class Recipe:
     steps: int = 1000
     seed: int = 0
     width: int = 8
-    passage_share: float = 0.15  # of the score; the overview has the rest
+    passage_share: float = 0.05  # of the score
+    kernel_share: float = 0.35  # the overview has the rest
 
 
 def train_grader(
     corpus: list[CorpusFile], out: Path, checkpoints: Path, recipe: Recipe, device: torch.device
 ) -> None:
     takes = prepare_takes(corpus, checkpoints / "takes.pickle", recipe.seed)
-    folds = sorted({file.fold for file in corpus})
-    for fold in (*folds, None):
-        examples = Examples([file for file in corpus if file.fold != fold], takes, device)
-        encoder, head = fit(
-            examples, recipe, checkpoints / ("all" if fold is None else f"fold{fold}")
-        )
-        save_checkpoint(encoder_path(out, fold), encoder.state_dict(), encoder.settings)
-        head.save(head_path(out, fold))
+    parts = by_fold(corpus) | by_composer(corpus)
+    parts[""] = []  # the shipped model
+    outcomes: list[tuple[str, Outcome]] = []
+    for name, held_out in parts.items():
+        examples = Examples(without(corpus, held_out), takes, device)
+        _save(*fit(examples, recipe, checkpoints / (name or "all")), out / name)
+        outcomes += _outcomes(Grader.load(out / name, device), held_out, takes)
 
-    outcomes = {
-        fold: _outcomes(Grader.load(out, device, fold), corpus, takes, fold) for fold in folds
-    }
-    for fold in (*folds, None):
-        elsewhere = [outcome for other in folds if other != fold for outcome in outcomes[other]]
-        head = replace(Head.load(head_path(out, fold)), calibration=calibrate(elsewhere))
-        head.save(head_path(out, fold))
+    for name, held_out in parts.items():
+        own = {file.group for file in held_out}
+        calibration = calibrate([outcome for group, outcome in outcomes if group not in own])
+        head = out / name / HEAD_FILE
+        replace(Head.load(head), calibration=calibration).save(head)
 
 
 def fit(examples: Examples, recipe: Recipe, checkpoints: Path) -> tuple[Encoder, Head]:
@@ -81,16 +81,23 @@ def fit(examples: Examples, recipe: Recipe, checkpoints: Path) -> tuple[Encoder,
     )
     passages, overview = (lesson.teach(examples, recipe, checkpoints) for lesson in lessons)
     encoder.era.load_state_dict(overview.era.state_dict())
-    _balance_vector(encoder.eval(), originals, examples.device)
+    fit_kernel(encoder.eval(), examples, recipe.seed)
+    _balance_vector(encoder, originals, examples.device)
 
     (passage_weights, passage_bias), (overview_weights, overview_bias) = (
         passages.mean_score(),
         overview.mean_score(),
     )
-    share = recipe.passage_share
-    weights = torch.cat([share * passage_weights, (1 - share) * overview_weights])
+    overview_share = 1 - recipe.passage_share - recipe.kernel_share
+    weights = torch.cat([recipe.passage_share * passage_weights, overview_share * overview_weights])
     weights = nn.functional.pad(weights, (0, VECTOR_SIZE - len(weights)))
-    bias = share * passage_bias + (1 - share) * overview_bias + weights @ encoder.centre
+    weights[-1] = recipe.kernel_share
+    bias = (
+        recipe.passage_share * passage_bias
+        + overview_share * overview_bias
+        + recipe.kernel_share * MIDDLE_LEVEL
+        + weights @ encoder.centre
+    )
     return encoder, Head((weights * encoder.spread).tolist(), float(bias))
 
 
@@ -142,12 +149,22 @@ def _balance_vector(encoder: Encoder, pieces: list[Features], device: torch.devi
     )
 
 
-def _outcomes(grader: Grader, corpus: list[CorpusFile], takes: Takes, fold: int) -> list[Outcome]:
+def _save(encoder: Encoder, head: Head, folder: Path) -> None:
+    """Matrices are stored at half precision, so that all the models fit in the repository."""
+    tensors = {
+        name: tensor.half() if tensor.dim() > 1 else tensor
+        for name, tensor in encoder.state_dict().items()
+    }
+    save_checkpoint(folder / ENCODER_FILE, tensors, encoder.settings)
+    head.save(folder / HEAD_FILE)
+
+
+def _outcomes(grader: Grader, files: list[CorpusFile], takes: Takes) -> list[tuple[str, Outcome]]:
+    """Each labelled piece's, with its group."""
     outcomes = []
-    for file in corpus:
-        if file.fold == fold and file.primary and file.level is not None:
+    for file in files:
+        if file.primary and file.level is not None:
             vector = grader.embed(takes[file.name][0])
-            outcomes.append(
-                Outcome(grader.head.score(vector), vector[NOTE_COUNT_INDEX], file.level)
-            )
+            outcome = Outcome(*grader.head.evidence(vector), file.level)
+            outcomes.append((file.group, outcome))
     return outcomes

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from inference.descriptors.chords import Chords, aligned
 from inference.descriptors.hands import in_right_hand
 from inference.descriptors.over_time import describe_steps
+from inference.descriptors.patterns import describe_patterns
+from inference.descriptors.positions import takes_new_position
 from inference.descriptors.repeats import condensed, heard_before
 from inference.descriptors.whole import lempel_ziv, variety
 from inference.grading.features import Features, Reading
@@ -32,7 +34,8 @@ def test_one_step_measures_as_on_paper():
     notes = together(played(72, 74, 78, 84, gap=0.4), played((36, 48), (43, 55), gap=0.8))
     step = {name: values[0] for name, values in describe_steps(notes, notes.pitch > 60).items()}
     assert step["notes_per_second"] == 8 / 1.6
-    assert step["hands_together"] == 2 / 1.6
+    assert step["right_fifth_positions"] == 2 / 1.6
+    assert step["right_octave_position_share"] == 1 / 4
     assert step["right_travel"] == (2 + 4 + 6) / 1.6
     assert step["right_widest_leap"] == 6
     assert step["left_octaves"] == 2 / 1.6
@@ -40,6 +43,21 @@ def test_one_step_measures_as_on_paper():
     assert step["black_keys"] == 1 / 8
     assert step["pitch_classes"] == 4
     assert step["outside_the_scale"] == 0  # all are in G major
+
+
+def test_a_hand_moves_only_when_a_note_lies_out_of_reach():
+    hand = Chords.of(played(60, 67, 64, 69, 65, 72, 60))
+    assert np.flatnonzero(takes_new_position(hand, 7)).tolist() == [0, 3, 6]
+    assert np.flatnonzero(takes_new_position(hand, 12)).tolist() == [0]
+
+
+def test_an_alberti_bass_is_a_pattern():
+    assert describe_patterns(Chords.of(played(*[48, 55, 52, 55] * 4))) == {
+        "pattern_restruck": 0,
+        "pattern_rocking": 1 / 2,
+        "pattern_ostinato": 1,
+        "pattern_contour": 1,
+    }
 
 
 def test_variety_and_phrases_count_as_on_paper():

@@ -29,7 +29,7 @@ def test_the_grader_matches_the_paper_on_its_758_pieces(report):
         for name, row in re.findall(r"(\w+, \D+?) +(\d.*)", table)[:4]
     }
     assert figures["paper, multimodal"].tolist() == [0.669, 1.45]
-    assert figures["Gradus, cross-validated"][0] >= 0.67
+    assert figures["Gradus, cross-validated"][0] >= 0.73
 
 
 def test_the_transcriber_agrees_with_kongs(report):

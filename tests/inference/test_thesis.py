@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from inference.descriptors import surprise
+from inference.descriptors.over_time import describe_surprise
 from inference.descriptors.thesis import describe_lengths, describe_pitches
 from inference.notes import Notes
 from tests.music import played, together
@@ -46,6 +47,13 @@ def test_the_two_simple_models_cost_as_on_paper():
     same_key = 1 / (5 * sqrt(2 * pi))
     expected = [log(88), -log(same_key), -log(same_key * exp(-0.5))]
     assert surprise.gaussian_cost(pitch) == pytest.approx(expected, abs=0.02)
+
+
+def test_a_hands_difficulty_is_its_cost_a_second():
+    notes = together(played(72, 74, 76, 77, 79, gap=0.45), played(48))
+    costs = describe_surprise(notes, notes.pitch > 60)
+    assert costs["right_no_information_cost"] * 1.6 / log(88) == pytest.approx([4, 1])
+    assert costs["left_no_information_cost"] * 1.6 / log(88) == pytest.approx([1, 0])
 
 
 def fingering(*pitch, right=True):

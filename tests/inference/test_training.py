@@ -23,7 +23,11 @@ SOUNDFONT = Path("/usr/share/sounds/sf2/TimGM6mb.sf2")
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    rows = [{"level": level, "henle_level": level // 2 + 1} for level in range(9) for _ in "ab"]
+    rows = [
+        {"level": level, "henle_level": level // 2 + 1, "composer": composer}
+        for level in range(9)
+        for composer in ("Carl Czerny", "Louis Köhler")
+    ]
     return write_corpus(tmp_path_factory.mktemp("data"), [*rows, {"henle_level": 3}, {}])
 
 
@@ -52,7 +56,8 @@ def test_train_then_evaluate_learns_a_small_corpus(folder, tmp_path):
         )
         .stdout
     )
-    assert float(re.search(r"cross-validated +(\S+)", report)[1]) > 0.75
+    new_composers, folds = map(float, re.findall(r"cross-validated +(\S+)", report))
+    assert min(new_composers, folds) > 0.75
     assert (tmp_path / "confusion.png").exists()
     assert "right_fingering_cost" in report
 
