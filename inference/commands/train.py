@@ -172,10 +172,13 @@ def _run(
     """Another corpus or setting is another run, which must not resume from this one's state."""
     import torch
 
-    torch.set_flush_denormal(True)
     corpus = read_corpus(data / "corpus")
     state = checkpoints / hashlib.sha256(repr((corpus, settings)).encode()).hexdigest()[:12]
     state.mkdir(parents=True, exist_ok=True)
-    yield corpus, state
+    torch.set_flush_denormal(True)
+    try:
+        yield corpus, state
+    finally:
+        torch.set_flush_denormal(False)
     shutil.rmtree(state)
     click.echo(f"The weights are in {out}.")
