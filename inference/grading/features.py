@@ -6,11 +6,10 @@ from typing import Self
 import numpy as np
 
 from inference.descriptors.chords import aligned
-from inference.descriptors.hands import in_right_hand
+from inference.descriptors.hands import right_hand_chances
 from inference.descriptors.idiom import describe_idiom
 from inference.descriptors.over_time import STEP_SECONDS, describe_steps
 from inference.descriptors.repeats import condensed, heard_before
-from inference.descriptors.thesis import describe_pitches
 from inference.descriptors.whole import describe_whole, summarise_steps
 from inference.notes import KEYS, LOWEST_PITCH, Array, Notes
 
@@ -22,13 +21,17 @@ class Reading:
     """Notes gathered into chords, shared between the hands, and marked where they repeat."""
 
     notes: Notes
-    right: Array
+    right_chances: Array
     repeated: Array
 
     @classmethod
     def of(cls, notes: Notes) -> Self:
         notes = aligned(notes)
-        return cls(notes, in_right_hand(notes), heard_before(notes))
+        return cls(notes, right_hand_chances(notes), heard_before(notes))
+
+    @property
+    def right(self) -> Array:
+        return self.right_chances > 0.5
 
     def without_repeats(self) -> tuple[Notes, Array]:
         return condensed(self.notes, ~self.repeated), self.right[~self.repeated]
@@ -36,7 +39,7 @@ class Reading:
 
 def describe(notes: Notes, right: Array, steps: dict[str, Array]) -> dict[str, float]:
     """The encoder counts on this order: the piece's extent comes first, and the summaries last."""
-    return describe_whole(notes, right) | describe_pitches(notes, right) | summarise_steps(steps)
+    return describe_whole(notes, right) | summarise_steps(steps)
 
 
 @dataclass(frozen=True)
