@@ -2,19 +2,27 @@
 
 from catalog.accounts.models import User
 from catalog.analyses.models import Analysis, PendingNotes
+from catalog.corrections.models import AbuseReport, Comment, Correction, Opinion, Vote
 from catalog.curricula.models import Curriculum, Item, Unit
 from catalog.imports.models import Import, SourceRecord
+from catalog.learning.models import SiteEncoder, SiteHead, StagedAnalysis
 from catalog.links.models import Video
-from catalog.pieces.models import Composer, Edit, FormerSlug, Listing, Piece, SearchWord
+from catalog.pieces.models import Composer, Edit, FormerSlug, Listing, Merge, Piece, SearchWord
+from catalog.rate_limits import Tally
 from catalog.recordings.models import Recording
+from catalog.review.models import ReviewItem
 from catalog.starter.models import LoadedEdition
 from catalog.students.models import RepertoireEntry, SavedPath, Student
 from catalog.tuition.models import Assignment, Tuition
+from catalog.workers import Worker
 
 __all__ = [
+    "AbuseReport",
     "Analysis",
     "Assignment",
+    "Comment",
     "Composer",
+    "Correction",
     "Curriculum",
     "Edit",
     "FormerSlug",
@@ -22,16 +30,25 @@ __all__ = [
     "Item",
     "Listing",
     "LoadedEdition",
+    "Merge",
+    "Opinion",
     "PendingNotes",
     "Piece",
     "Recording",
     "RepertoireEntry",
+    "ReviewItem",
     "SavedPath",
     "SearchWord",
+    "SiteEncoder",
+    "SiteHead",
     "SourceRecord",
+    "StagedAnalysis",
     "Student",
+    "Tally",
     "Tuition",
     "Unit",
     "User",
     "Video",
+    "Vote",
+    "Worker",
 ]

@@ -40,7 +40,9 @@ def spend(action: str, who: object) -> None:
         )
         count, ends = cursor.fetchone()
     if count > most:
-        told = f"That is too many: the limit is {most:,} {action} in {_PERIODS[seconds]}. Try later."
+        told = (
+            f"That is too many: the limit is {most:,} {action} in {_PERIODS[seconds]}. Try later."
+        )
         raise TooOften(told, ends - now)
 
 

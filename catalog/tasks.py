@@ -1,18 +1,23 @@
 from uuid import UUID
 
 from celery import shared_task
+from celery.signals import worker_process_init
 
+from catalog import housekeeping, workers
 from catalog.analyses import pending
-from catalog.analyses.analyser import analyser
 from catalog.broker import BULK, remind
+from catalog.corrections import proposing
 from catalog.imports import jobs as imports
+from catalog.learning import encoders, heads, refreshing
 from catalog.links import checking
 from catalog.recordings import grading, jobs
+from catalog.review import queue
 
 
 @shared_task(name=jobs.GRADE_TASK)
 def grade_recording(recording_id: str) -> None:
-    grading.grade_recording(UUID(recording_id))
+    if grading.grade_recording(UUID(recording_id)):
+        remind(queue.TASK, queue=BULK)
 
 
 @shared_task(name=pending.TASK)
@@ -38,7 +43,38 @@ def sweep() -> None:
     pending.call_workers()
 
 
-@shared_task(name="gradus.warm_up")
-def warm_up() -> None:
-    """Loads the models before the first visitor has to wait for them."""
-    analyser()
+@shared_task(name=housekeeping.TASK)
+def keep_house() -> None:
+    housekeeping.keep_house()
+
+
+@shared_task(name=queue.TASK)
+def refresh_queue() -> None:
+    queue.refresh_queue()
+
+
+@shared_task(name=proposing.TELL_TASK, autoretry_for=(OSError,), retry_backoff=60)
+def tell_proposer(correction_id: int) -> None:
+    proposing.tell_proposer(correction_id)
+
+
+@shared_task(name=heads.FIT_TASK)
+def fit_head(head_id: int) -> None:
+    heads.fit_head(head_id)
+
+
+@shared_task(name=refreshing.REFRESH_TASK)
+def refresh_estimates() -> None:
+    if refreshing.refresh_batch():
+        remind(refreshing.REFRESH_TASK, queue=BULK)
+
+
+@shared_task(name=encoders.TASK)
+def change_encoder() -> None:
+    if encoders.work_on_encoders():
+        remind(encoders.TASK, queue=BULK)
+
+
+@worker_process_init.connect
+def report_for_duty(**signal: object) -> None:
+    workers.report_for_duty()

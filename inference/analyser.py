@@ -50,6 +50,9 @@ class Analyser:
     def analyse_notes(self, notes: Notes) -> Analysis:
         return self.grade(Performance(notes, notes.end))
 
+    def embed(self, notes: Notes) -> Array:
+        return self.grader.embed(Features.of(Reading.of(notes)))
+
     def listen(
         self, audio: Array, progress: Progress = ignore_progress, excerpt: Excerpt = WHOLE
     ) -> Performance:

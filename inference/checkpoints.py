@@ -1,6 +1,5 @@
 """Weights on disk: safetensors files that carry their own settings."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import safetensors.torch
 from torch import Tensor
 
 from inference.errors import BadSetting
+from inference.weights import version_of
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,8 @@ def save_checkpoint(path: Path, tensors: Mapping[str, Tensor], settings: Mapping
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    """The version is the file's digest, so different weights never share a name."""
     if not path.is_file():
         raise BadSetting(f"There are no weights at {path}.")
     with safetensors.safe_open(path, framework="pt") as file:
         settings = json.loads(file.metadata()["settings"])
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
-    return Checkpoint(safetensors.torch.load_file(path), settings, digest)
+    return Checkpoint(safetensors.torch.load_file(path), settings, version_of(path))

@@ -13,3 +13,9 @@ def choose_device(name: str = "auto") -> torch.device:
     except (RuntimeError, AssertionError) as error:
         raise BadSetting(f"The device {name!r} is not available. Use auto, cpu or cuda.") from error
     return device
+
+
+def describe_device(device: torch.device) -> str:
+    return (
+        f"{device}: {torch.cuda.get_device_name(device)}" if device.type == "cuda" else str(device)
+    )

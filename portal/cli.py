@@ -71,6 +71,20 @@ def load(source: str, path: Path | None, **options: str | bool) -> None:
 
 
 @main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--published", is_flag=True, help="Take pieces with a published level too.")
+def export_corpus(folder: Path, published: bool) -> None:
+    """Write the reviewed levels, with their notes, as a folder that `train --data` reads."""
+    from portal.local.launcher import database
+
+    with database():
+        from catalog.learning import corpus_export
+
+        written, without_notes = corpus_export.export_corpus(folder, published)
+    click.echo(f"Wrote {written:,} pieces. {len(without_notes):,} reviewed pieces have no notes.")
+
+
+@main.command()
 @data_option
 @weights_option
 @device_option

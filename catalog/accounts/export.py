@@ -60,6 +60,11 @@ def _facts(user: User) -> dict[str, Any]:
         ),
         "videos": user.video_set.values(*_PIECE, "video_id", "start"),
         "edits": user.edit_set.values(*_PIECE, "changes", "reason", "created"),
+        "corrections": user.corrections.values(*_PIECE, "changes", "reason", "status", "created"),
+        "votes": user.votes.values("correction", "approves"),
+        "comments": user.comments.values("correction", "text", "created"),
+        "opinions": user.opinions.values(*_PIECE, "level"),
+        "reports": user.reports.values("page", "reason", "created"),
         "pupils": user.pupils.values("name", "student__username", "assignments__curriculum__title"),
         "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
     }

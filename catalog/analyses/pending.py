@@ -32,15 +32,22 @@ def call_workers() -> None:
             remind(TASK, queue=BULK)
 
 
+def retry_notes(pending_id: int) -> None:
+    PendingNotes.objects.filter(pk=pending_id).update(error="", attempts=0, touched=None)
+    remind(TASK, queue=BULK)
+
+
 def analyse_batch() -> int:
     """Returns how many it took."""
-    batch, found = _claim(), {}
+    if not (batch := _claim()):
+        return 0
+    model, found = analyser(), {}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "notes.mid"
         for pending in batch:
             file.write_bytes(pending.midi)
             try:
-                found[pending.piece_id] = as_fields(analyser().analyse(file))
+                found[pending.piece_id] = as_fields(model.analyse(file))
             except UnusableInput as error:
                 PendingNotes.objects.filter(pk=pending.pk).update(error=str(error))
     _store(found)

@@ -24,7 +24,9 @@ def block_account(user: User, moderator: User) -> Undone:
         raise UnusableInput("An admin cannot be blocked, and only an admin blocks a moderator.")
     if not User.objects.filter(pk=user.pk, is_active=True).update(is_active=False):
         raise UnusableInput(f"{user} is blocked already.")
-    user.corrections.filter(status__in=Correction.UNDECIDED).update(status=Correction.Status.WITHDRAWN)
+    user.corrections.filter(status__in=Correction.UNDECIDED).update(
+        status=Correction.Status.WITHDRAWN
+    )
     user.votes.filter(correction__status__in=Correction.UNDECIDED).delete()
     user.opinions.all().delete()
     user.comments.update(is_hidden=True)

@@ -52,7 +52,9 @@ class Vote(models.Model):
     counts = models.BooleanField(help_text="The account was established when it voted.")
 
     class Meta:
-        constraints = (models.UniqueConstraint(name="one_vote_each", fields=("correction", "user")),)
+        constraints = (
+            models.UniqueConstraint(name="one_vote_each", fields=("correction", "user")),
+        )
 
     def __str__(self) -> str:
         return f"{self.user}: {'yes' if self.approves else 'no'}"

@@ -33,6 +33,8 @@ def opinions_on(piece: Piece, user: User | None = None) -> Opinions | None:
         return None
     middle = median(levels.values())
     feeling = round(middle - piece.level)  # an even split rounds to "right"
-    words = "about right" if not feeling else "harder than this" if feeling > 0 else "easier than this"
+    words = (
+        "about right" if not feeling else "harder than this" if feeling > 0 else "easier than this"
+    )
     own = max(-1, min(1, levels[user.pk] - piece.level)) if user and user.pk in levels else None
     return Opinions(len(levels), middle, words, own)

@@ -35,7 +35,9 @@ def propose_correction(piece: Piece, changes: Changes, reason: str, user: User) 
     if piece.corrections.filter(status__in=Correction.UNDECIDED, changes=changes).exists():
         raise UnusableInput("The same correction is open already. You can vote for it.")
     spend("corrections" if is_established(user) else "first corrections", user.pk)
-    return piece.corrections.create(changes=changes, reason=reason, proposer=user, level_then=piece.level)
+    return piece.corrections.create(
+        changes=changes, reason=reason, proposer=user, level_then=piece.level
+    )
 
 
 def change_of_level(piece: Piece, level: int) -> Changes:
@@ -51,7 +53,9 @@ def cast_vote(correction: Correction, user: User, approves: bool) -> Correction:
     if correction.proposer_id == user.pk:
         raise UnusableInput("You cannot vote on your own correction.")
     spend("votes", user.pk)
-    correction.votes.update_or_create(user=user, defaults={"approves": approves, "counts": is_established(user)})
+    correction.votes.update_or_create(
+        user=user, defaults={"approves": approves, "counts": is_established(user)}
+    )
     counted = list(correction.votes.filter(counts=True).values_list("approves", flat=True))
     if _is_stale(correction):
         _close(correction, Status.STALE)
@@ -112,15 +116,27 @@ def _undecided(correction: Correction) -> Correction:
 def _is_stale(correction: Correction) -> bool:
     piece = Piece.objects.get(pk=correction.piece_id)
     is_of_level = correction.changes.keys() == {"decided_level"}
-    return not still_fits(piece, correction.changes) or (is_of_level and piece.level != correction.level_then)
+    return not still_fits(piece, correction.changes) or (
+        is_of_level and piece.level != correction.level_then
+    )
 
 
 def _decide(correction: Correction, approves: bool) -> None:
-    status = Status.REJECTED if not approves else Status.STALE if _is_stale(correction) else Status.APPLIED
+    status = (
+        Status.REJECTED
+        if not approves
+        else Status.STALE
+        if _is_stale(correction)
+        else Status.APPLIED
+    )
     if status == Status.APPLIED:
         try:
             correction.edit = make_change(
-                correction.piece, correction.changes, Edit.Source.MEMBER, correction.proposer, correction.reason
+                correction.piece,
+                correction.changes,
+                Edit.Source.MEMBER,
+                correction.proposer,
+                correction.reason,
             )
         except UnusableInput:
             status = Status.STALE

@@ -11,7 +11,7 @@ from catalog.imports.facts import Placed, take_facts, take_notes
 from catalog.imports.models import SourceRecord
 from catalog.imports.placing import CatalogueLibrarian
 from catalog.imports.rows import Row
-from catalog.pieces.changes import SETS
+from catalog.pieces.changes import recording_sets
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.models import Edit, Piece
 from inference.errors import UnusableInput
@@ -32,10 +32,8 @@ def place_record(record_id: int, piece: Piece | None, moderator: User) -> list[E
         librarian = CatalogueLibrarian()
         draft = librarian.draft(row, librarian.place(row.composer, row.cited))
         (piece,) = add_pieces([draft], Edit.Source.IMPORT, reason=record.source)
-    before = {aspect: rows.of(piece) for aspect, rows in SETS.items()}
-    take_facts([Placed(piece, row)], record.source)
-    if changes := {name: [rows, now] for name, rows in before.items() if (now := SETS[name].of(piece)) != rows}:
-        piece.edits.create(changes=changes, source=Edit.Source.IMPORT, author=moderator, reason=record.source)
+    with recording_sets(piece, Edit.Source.IMPORT, moderator, record.source):
+        take_facts([Placed(piece, row)], record.source)
     if midi := record.midi:
         take_notes({piece.pk: replace(row, midi=lambda: bytes(midi))})
     SourceRecord.objects.filter(pk=record_id).update(piece=piece)

@@ -21,6 +21,7 @@ from catalog.locks import alone
 from catalog.matching.citation import Citation
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.models import Edit, Piece
+from catalog.pieces.queries import pieces_by_key
 from inference.errors import UnusableInput
 
 BATCH = 200
@@ -83,7 +84,7 @@ class _Run:
     def take(self, rows: list[Row]) -> None:
         stored = self.records.filter(reference__in=[row.reference for row in rows])
         records = {record.reference: record for record in stored.select_related("piece")}
-        named = Piece.objects.in_bulk([row.key for row in rows if row.key], field_name="key")
+        named = pieces_by_key([row.key for row in rows if row.key])
         new: dict[str, Piece] = {}
         changed: list[tuple[SourceRecord, Row, str | None]] = []
         for row in rows:

@@ -61,7 +61,10 @@ class CatalogueLibrarian(Librarian):
 
     def _shelve(self, pieces: QuerySet[Piece]) -> Counter[str]:
         eras: Counter[str] = Counter()
-        for details in pieces.values("key", "composer__key", "era", *_DETAILS):
+        for details in pieces.values("key", "composer__key", "era", "merged_into", *_DETAILS):
+            if details["merged_into"]:
+                self.reserve(details["key"])
+                continue
             self.add_piece(details["composer__key"], details["key"], details)
             eras.update(filter(None, [details["era"]]))
         return eras

@@ -3,14 +3,17 @@
 from django.db import transaction
 
 from catalog.accounts.models import User
+from catalog.corrections.proposing import propose_correction
 from catalog.imports.placing import CatalogueLibrarian
 from catalog.imports.recognising import by_its_name
 from catalog.imports.rows import Row
 from catalog.links.models import Video
 from catalog.links.youtube import Clip, is_youtube
+from catalog.pieces.changes import Changes, recording_sets
 from catalog.pieces.editing import add_pieces
 from catalog.pieces.models import Edit, Piece
 from catalog.pieces.queries import listed_pieces
+from catalog.rate_limits import spend
 from catalog.recordings.models import Recording
 from catalog.recordings.uploads import submit_link
 from inference.errors import UnusableInput
@@ -29,19 +32,24 @@ def link_recording(
         same = piece.recordings.filter(url=url, start=excerpt.start, end=excerpt.end)
         if same.exclude(status=Recording.Status.FAILED).exists():
             raise UnusableInput("This recording is linked to the piece already.")
-        return submit_link(url, user, excerpt, piece)
+        with recording_sets(piece, Edit.Source.MEMBER, user):
+            return submit_link(url, user, excerpt, piece)
     clip = clip_at(url)
     start = int(excerpt.start) or clip.start
-    video, is_new = piece.videos.get_or_create(
-        video_id=clip.video_id, defaults={"start": start, "added_by": user}
-    )
+    spend("links", user.pk)
+    with recording_sets(piece, Edit.Source.MEMBER, user):
+        video, is_new = piece.videos.get_or_create(
+            video_id=clip.video_id, defaults={"start": start, "added_by": user}
+        )
     if not is_new:
         raise UnusableInput("This video is linked to the piece already.")
     return video
 
 
 @transaction.atomic
-def propose_piece(composer: str, title: str, era: str, user: User, is_new: bool = False) -> Piece:
+def propose_piece(
+    composer: str, title: str, era: str, level: int | None, user: User, is_new: bool = False
+) -> Piece:
     """The catalogue's own piece, if it has it. `is_new` says that no candidate is the one."""
     librarian, row = CatalogueLibrarian(), Row("", composer, title, era=era)
     place = librarian.place(composer, title)
@@ -53,7 +61,10 @@ def propose_piece(composer: str, title: str, era: str, user: User, is_new: bool 
         raise PerhapsKnown(list(listed_pieces().filter(key__in=place.match.candidates)))
     piece = librarian.draft(row, place)
     piece.is_proposal = True
-    return add_pieces([piece], Edit.Source.MEMBER, user)[0]
+    add_pieces([piece], Edit.Source.MEMBER, user)
+    changes: Changes = {"is_proposal": [True, False], "decided_level": [None, level]}
+    propose_correction(piece, changes, "The catalogue lacks this piece.", user)
+    return piece
 
 
 def clip_at(url: str) -> Clip:

@@ -39,6 +39,9 @@ class Librarian:
             self._keys.add(key)
             self._shelf.add(composer, key, *citations(details))
 
+    def reserve(self, key: str) -> None:
+        self._keys.add(key)
+
     def open_shelf(self, composer: str) -> None:
         """For a librarian who adds a composer's pieces only when they are needed."""
 

@@ -5,7 +5,8 @@ sets, or `merged`, the duplicate that it absorbs. A correction, a moderator's de
 revert are all made here, and each is refused if the piece is no longer as it expects.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from catalog.accounts.models import User
 from catalog.pieces.editing import save_pieces
 from catalog.pieces.merging import gaps_filled_by, merge, unmerge
 from catalog.pieces.models import Edit, Piece
+from catalog.pieces.settling import settle
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.models import Recording
 from inference.errors import UnusableInput
@@ -26,7 +28,9 @@ Changes = dict[str, list[Any]]
 
 
 class Stale(UnusableInput):
-    def __init__(self, message: str = "The piece has changed since, so this no longer fits.") -> None:
+    def __init__(
+        self, message: str = "The piece has changed since, so this no longer fits."
+    ) -> None:
         super().__init__(message)
 
 
@@ -59,7 +63,9 @@ def still_fits(piece: Piece, changes: Changes) -> bool:
             present, (gone, new) = SETS[aspect].of(piece), difference(before, after)
             fits = all(row in present for row in gone) and not any(row in present for row in new)
         elif aspect == "merged":
-            fits = Piece.objects.filter(pk=before or after, merged_into=piece if before else None).exists()
+            fits = Piece.objects.filter(
+                pk=before or after, merged_into=piece if before else None
+            ).exists()
         else:
             fits = model_to_dict(piece, [aspect])[aspect] == before
         if not fits:
@@ -76,7 +82,11 @@ def make_change(
     piece: Piece, changes: Changes, source: Edit.Source, author: User | None, reason: str = ""
 ) -> Edit:
     former, duplicate = changes.get("merged", (None, None))
-    locked = Piece.objects.select_for_update().filter(pk__in=[piece.pk, former or duplicate]).order_by("pk")
+    locked = (
+        Piece.objects.select_for_update()
+        .filter(pk__in=[piece.pk, former or duplicate])
+        .order_by("pk")
+    )
     pieces = {each.pk: each for each in locked}
     piece = pieces[piece.pk]
     if not still_fits(piece, changes):
@@ -97,7 +107,9 @@ def make_change(
         (merge if duplicate else unmerge)(pieces[duplicate or former], piece)
     for each in pieces:
         combine_recordings(each)
-    return Edit.objects.create(piece=piece, changes=changes, source=source, author=author, reason=reason)
+    return Edit.objects.create(
+        piece=piece, changes=changes, source=source, author=author, reason=reason
+    )
 
 
 def reversed_changes(edit: Edit) -> Changes:
@@ -111,9 +123,13 @@ def reversed_changes(edit: Edit) -> Changes:
 def revert(edit: Edit, moderator: User, reason: str = "") -> Edit:
     told = reason or f"Reverts the change of {edit.created:%-d %B %Y}."
     try:
-        return make_change(edit.piece, reversed_changes(edit), Edit.Source.MODERATOR, moderator, told)
+        return make_change(
+            edit.piece, reversed_changes(edit), Edit.Source.MODERATOR, moderator, told
+        )
     except Stale as error:
-        raise Stale("This is undone already, or a later change builds on it. Revert that first.") from error
+        raise Stale(
+            "This is undone already, or a later change builds on it. Revert that first."
+        ) from error
 
 
 def _change_set(piece: Piece, aspect: str, gone: list[Any], new: list[Any]) -> None:
@@ -126,7 +142,29 @@ def _change_set(piece: Piece, aspect: str, gone: list[Any], new: list[Any]) -> N
             rows.delete()
     for row in new:
         if aspect != "recordings":
-            kind.rows(piece).model.objects.bulk_create([kind.rows(piece).model(piece=piece, **kind.named(row))], ignore_conflicts=True)
+            kind.rows(piece).model.objects.bulk_create(
+                [kind.rows(piece).model(piece=piece, **kind.named(row))], ignore_conflicts=True
+            )
         # Only one that the catalogue put aside: what its owner took back stays private.
-        elif not Recording.objects.filter(~Q(unlinked_from=None), pk=row[0]).update(piece=piece, unlinked_from=None):
+        elif not Recording.objects.filter(~Q(unlinked_from=None), pk=row[0]).update(
+            piece=piece, unlinked_from=None
+        ):
             raise Stale("Its owner has deleted the recording, or taken it back.")
+
+
+@contextmanager
+def recording_sets(
+    piece: Piece, source: Edit.Source, author: User | None, reason: str = ""
+) -> Iterator[None]:
+    """Records as one edit whatever the block does to the piece's listings, videos and recordings."""
+    with transaction.atomic():
+        before = {aspect: kind.of(piece) for aspect, kind in SETS.items()}
+        yield
+        changes = {
+            aspect: difference(rows, SETS[aspect].of(piece)) for aspect, rows in before.items()
+        }
+        if changes := {aspect: rows for aspect, rows in changes.items() if any(rows)}:
+            Edit.objects.create(
+                piece=piece, changes=changes, source=source, author=author, reason=reason
+            )
+            settle([piece.pk])

@@ -52,35 +52,17 @@ def edit_piece(
     }
     if not differences:
         return None
-    _save([stored])
+    save_pieces([stored])
     piece.refresh_from_db()
     return Edit.objects.create(
         piece=stored, changes=differences, source=source, author=author, reason=reason
     )
 
 
-def listings_of(piece: Piece) -> list[list[str]]:
-    return [list(each) for each in piece.listings.values_list("board", "grade", "source")]
-
-
-def record_listings_edit(
-    piece: Piece,
-    before: list[list[str]],
-    source: Edit.Source,
-    author: User | None,
-    reason: str = "",
-) -> Edit:
-    settle([piece.pk])
-    changes = {"listings": [before, listings_of(piece)]}
-    return Edit.objects.create(
-        piece=piece, changes=changes, source=source, author=author, reason=reason
-    )
-
-
 @transaction.atomic
 def follow_composer(composer: Composer) -> None:
     """After a composer is renamed, their pieces are found and addressed by the new name."""
-    _save(list(composer.pieces.select_for_update()))
+    save_pieces(list(composer.pieces.select_for_update()))
 
 
 def edits_by_people(pieces: Iterable[int]) -> dict[int, set[Any]]:
@@ -93,7 +75,7 @@ def edits_by_people(pieces: Iterable[int]) -> dict[int, set[Any]]:
     return theirs
 
 
-def _save(pieces: list[Piece]) -> None:
+def save_pieces(pieces: list[Piece]) -> None:
     former = [piece.slug for piece in pieces]
     _derive(pieces)
     for piece, old_slug in zip(pieces, former, strict=True):

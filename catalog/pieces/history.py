@@ -20,7 +20,9 @@ _NAMES = {
 def describe(changes: Changes, level_then: int | None = None) -> list[str]:
     if changes.get("composer", [0])[0] is None:
         return ["Added to the catalogue."]
-    return [line for aspect, values in changes.items() for line in _lines(aspect, *values, level_then)]
+    return [
+        line for aspect, values in changes.items() for line in _lines(aspect, *values, level_then)
+    ]
 
 
 def _lines(aspect: str, before: Any, after: Any, level_then: int | None) -> Iterator[str]:

@@ -12,11 +12,23 @@ from inference.errors import UnusableInput
 
 Status = RepertoireEntry.Status
 _FURTHEST_LAST = (Status.REFUSED, Status.WANT, Status.LEARNING, Status.LEARNED)
-_FILLED = ("catalogue", "era", "tonality", "collection", "published_level", "decided_level", "stated_seconds")
+_FILLED = (
+    "catalogue",
+    "era",
+    "tonality",
+    "collection",
+    "published_level",
+    "decided_level",
+    "stated_seconds",
+)
 
 
 def check_mergeable(duplicate: Piece, survivor: Piece) -> None:
-    if duplicate == survivor or duplicate in survivor.ancestors() or survivor in duplicate.ancestors():
+    if (
+        duplicate == survivor
+        or duplicate in survivor.ancestors()
+        or survivor in duplicate.ancestors()
+    ):
         raise UnusableInput("A piece is not a duplicate of itself, nor of its own movement.")
 
 
@@ -34,7 +46,9 @@ def merge(duplicate: Piece, survivor: Piece) -> None:
     for entry in RepertoireEntry.objects.filter(piece=duplicate):
         lesser = _FURTHEST_LAST[: _FURTHEST_LAST.index(entry.status)]
         same = RepertoireEntry.objects.filter(student=entry.student_id, piece=survivor)
-        same.filter(status__in=lesser).update(status=entry.status, feel=entry.feel, since=entry.since)
+        same.filter(status__in=lesser).update(
+            status=entry.status, feel=entry.feel, since=entry.since
+        )
     moved = {name: _move(relation, duplicate, survivor) for name, relation in _relations().items()}
     Merge.objects.create(duplicate=duplicate, moved=moved)
     Piece.objects.filter(pk=duplicate.pk).update(merged_into=survivor)

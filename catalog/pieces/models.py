@@ -20,7 +20,7 @@ _FACETS = ("composer", "seconds", "span", "level_source", "tonality", "form", "s
 class LevelSource(models.TextChoices):
     """In order of precedence."""
 
-    MODERATOR = "moderator", "Set by a moderator"
+    MODERATOR = "moderator", "Decided in review"
     PUBLISHED = "published", "Published by Piano Syllabus"
     LISTINGS = "listings", "Converted from board grades"
     ESTIMATE = "estimate", "Estimated by Gradus"
@@ -101,6 +101,9 @@ class Piece(models.Model):
     stated_seconds = models.FloatField("length in seconds", null=True, blank=True)
     is_proposal = models.BooleanField(
         default=False, help_text="A member's, which is in no list until a moderator accepts it."
+    )
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, editable=False, related_name="duplicates"
     )
     published_level = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=ON_THE_SCALE
@@ -226,6 +229,16 @@ class Listing(models.Model):
         return BOARDS[self.board].by_code[self.grade]
 
 
+class Merge(models.Model):
+    """What moved from a duplicate to the piece that absorbed it, so that it can move back."""
+
+    duplicate = models.OneToOneField(Piece, models.CASCADE, related_name="+")
+    moved = models.JSONField(help_text="For each relation, the ids of its rows.")
+
+    def __str__(self) -> str:
+        return str(self.duplicate)
+
+
 class Edit(models.Model):
     """One change to a piece, with where it came from."""
 
@@ -247,3 +260,7 @@ class Edit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_source_display()}: {', '.join(self.changes)}"
+
+    @property
+    def is_creation(self) -> bool:
+        return self.changes.get("composer", [0])[0] is None

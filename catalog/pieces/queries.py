@@ -1,10 +1,14 @@
 """Reading the catalogue."""
 
+from typing import TypeVar
+
 from django.db.models import Count, F, Q, QuerySet
 
 from catalog.pieces.identity import natural_order
 from catalog.pieces.models import LISTED, Composer, FormerSlug, Piece
 from inference.levels import LEVELS
+
+Key = TypeVar("Key")
 
 
 def listed_pieces() -> QuerySet[Piece]:
@@ -18,12 +22,20 @@ def slice_of(pieces: QuerySet[Piece], start: int, stop: int) -> list[Piece]:
 
 
 def pieces_with_ids(ids: list[int]) -> list[Piece]:
-    found = listed_pieces().in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+    found = _as_merged(listed_pieces().in_bulk(ids))
+    return list(dict.fromkeys(found[pk] for pk in ids if pk in found))
+
+
+def _as_merged(pieces: dict[Key, Piece]) -> dict[Key, Piece]:
+    """A duplicate's id, key and addresses lead to the piece that absorbed it."""
+    survivors = listed_pieces().in_bulk(
+        [each.merged_into_id for each in pieces.values() if each.merged_into_id]
+    )
+    return {key: survivors.get(piece.merged_into_id or 0, piece) for key, piece in pieces.items()}
 
 
 def pieces_by_key(keys: list[str]) -> dict[str, Piece]:
-    return listed_pieces().in_bulk(keys, field_name="key")
+    return _as_merged(listed_pieces().in_bulk(keys, field_name="key"))
 
 
 def pieces_at(slugs: list[str]) -> list[Piece]:
@@ -41,7 +53,9 @@ def piece_at(slug: str) -> Piece | None:
 
 def parts_of(piece: Piece) -> QuerySet[Piece]:
     return (
-        listed_pieces().filter(parent=piece, is_proposal=False).order_by("position", "shelf_mark")
+        listed_pieces()
+        .filter(parent=piece, is_proposal=False, merged_into=None)
+        .order_by("position", "shelf_mark")
     )
 
 
@@ -59,7 +73,9 @@ def families_of(pieces: list[Piece]) -> set[int]:
 
 def collection_of(composer: Composer, slug: str) -> QuerySet[Piece]:
     """In the composer's order."""
-    pieces = listed_pieces().filter(composer=composer, collection_slug=slug, is_proposal=False)
+    pieces = listed_pieces().filter(
+        composer=composer, collection_slug=slug, is_proposal=False, merged_into=None
+    )
     return pieces.order_by("shelf_mark")
 
 

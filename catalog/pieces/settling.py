@@ -69,6 +69,7 @@ def _settle_level(piece: Piece, estimates: list[float]) -> None:
         LevelSource.ESTIMATE: median(estimates) if estimates else None,
     }
     source = next((source for source, level in claims.items() if level is not None), None)
+    source = None if piece.merged_into_id else source
     piece.level, piece.level_source, piece.difficulty = None, source or "", None
     if source:
         piece.level = whole_level(claims[source] or 0)

@@ -23,11 +23,14 @@ from inference.errors import NeedsTempo, UnusableInput
 DOWNLOAD_SECONDS = 300
 
 
-def grade_recording(recording_id: UUID) -> None:
-    """Any fault but a bad file leaves the job to go quiet, and so to be tried again."""
+def grade_recording(recording_id: UUID) -> bool:
+    """Returns whether a piece has gained a recording.
+
+    Any fault but a bad file leaves the job to go quiet, and so to be tried again.
+    """
     with claimed(recording_id) as claim, tempfile.NamedTemporaryFile() as copy:
         if not claim:
-            return
+            return False
         recording = claim.recording
         try:
             (_download if recording.url else _copy)(claim, copy)
@@ -37,12 +40,13 @@ def grade_recording(recording_id: UUID) -> None:
             )
         except UnusableInput as error:
             _give_up(claim, error)
-            return
+            return False
         with transaction.atomic():
             if claim.still_held.update(status=Recording.Status.DONE, progress=1):
                 Analysis.objects.create(recording=recording, **as_fields(found))
                 if recording.piece_id:
                     combine_recordings(recording.piece_id)
+        return bool(recording.piece_id)
 
 
 def _copy(claim: Claim, copy: IO[bytes]) -> None:

@@ -43,6 +43,14 @@ class Recording(Checked):
         related_name="recordings",
         help_text="With a piece it is public, and without one private.",
     )
+    unlinked_from = models.ForeignKey(
+        "catalog.Piece",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="By a correction or a moderator, which can be reverted.",
+    )
     start = models.FloatField(default=0, help_text="Seconds. Only this part is graded.")
     end = models.FloatField(null=True, blank=True)
     tempo = models.PositiveSmallIntegerField(

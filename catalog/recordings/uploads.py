@@ -12,6 +12,7 @@ from django.dispatch import receiver
 from catalog.accounts.models import User
 from catalog.accounts.owners import Owner, owned_by
 from catalog.pieces.models import Piece
+from catalog.rate_limits import spend
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import send_to_worker
 from catalog.recordings.models import Recording
@@ -49,6 +50,7 @@ def submit_link(
     piece: Piece | None = None,
     tempo: int | None = None,
 ) -> Recording:
+    spend("links", user.pk)
     recording = Recording.objects.create(
         name=url[:255],
         url=url,
@@ -66,7 +68,8 @@ def submit_link(
 def offer_recording(recording: Recording, piece: Piece | None) -> None:
     """Makes its level and notes public, but never its sound. With no piece, takes it back."""
     former, recording.piece = recording.piece_id, piece
-    recording.save(update_fields=["piece"])
+    recording.unlinked_from = None
+    recording.save(update_fields=["piece", "unlinked_from"])
     for piece_id in filter(None, {former, recording.piece_id}):
         combine_recordings(piece_id)
 
@@ -81,6 +84,12 @@ def submit_excerpt(
         return submit_recording(
             File(stored, recording.name), owner, excerpt, tempo or recording.tempo
         )
+
+
+def retry_recording(recording_id: UUID) -> None:
+    failed = Recording.objects.filter(pk=recording_id, status=Recording.Status.FAILED)
+    if failed.update(status=Recording.Status.QUEUED, error="", attempts=0):
+        send_to_worker(recording_id)
 
 
 def give_tempo(recording: Recording, tempo: int) -> None:

@@ -67,7 +67,9 @@ def undo_last(moderator: User) -> list[ReviewItem]:
             reopen_record(item.record)
         if item.correction and item.outcome:
             reopened = Correction.objects.filter(pk=item.correction.pk)
-            reopened.update(status=Correction.Status.REFERRED, edit=None, moderator=None, is_news=False)
+            reopened.update(
+                status=Correction.Status.REFERRED, edit=None, moderator=None, is_news=False
+            )
         item.edits.clear()
         item.outcome, item.decided, item.skipped = "", None, None
         item.save()
@@ -99,7 +101,9 @@ def _carry_out(item: ReviewItem, decision: Decision, moderator: User) -> tuple[s
     if item.recording and verdict == Verdict.REJECT:
         return change("Recording rejected", {"recordings": [[[str(item.recording_id)]], []]})
     if item.video and verdict == Verdict.REJECT:
-        return change("Video removed", {"videos": [[[item.video.video_id, str(item.video.start)]], []]})
+        return change(
+            "Video removed", {"videos": [[[item.video.video_id, str(item.video.start)]], []]}
+        )
     if verdict == Verdict.ACCEPT:
         return "Left as it is", []
     raise UnusableInput(f"That cannot be done with {item.get_kind_display().lower()}: {item}.")

@@ -31,7 +31,12 @@ def doubtful_levels(pieces: QuerySet[Piece], least: float = WORTH_A_LOOK) -> Ite
         heard[piece].append(level)
     columns = ("level", "low", "high", "chances")
     for pk, level, source, grades, prominence, estimate, low, high, chances in pieces.values_list(
-        "pk", "level", "level_source", "grades", "prominence", *(f"analysis__{each}" for each in columns)
+        "pk",
+        "level",
+        "level_source",
+        "grades",
+        "prominence",
+        *(f"analysis__{each}" for each in columns),
     ).iterator():
         risks: dict[str, float] = {}
         listed = [grade_with_board(grade)[1].level for grade in grades if ":" in grade]
@@ -40,13 +45,23 @@ def doubtful_levels(pieces: QuerySet[Piece], least: float = WORTH_A_LOOK) -> Ite
             risks[f"The estimate is unreviewed, and its range is wide: {low} to {high}."] = far_off
         elif estimate is not None:
             claim = mean(listed) if source == LevelSource.LISTINGS else level
-            if (gap := abs(estimate - claim)) >= (FAR if source == LevelSource.LISTINGS else 2 * FAR):
+            if (gap := abs(estimate - claim)) >= (
+                FAR if source == LevelSource.LISTINGS else 2 * FAR
+            ):
                 whose = "boards’" if source == LevelSource.LISTINGS else "published"
-                risks[f"The model hears level {estimate:.0f}, far from the {whose} {level}."] = _risk_of(gap)
+                risks[f"The model hears level {estimate:.0f}, far from the {whose} {level}."] = (
+                    _risk_of(gap)
+                )
         if listed and (gap := max(listed) - min(listed)) >= BOARDS_APART:
-            risks[f"The boards disagree: from about level {min(listed):.0f} to {max(listed):.0f}."] = _risk_of(gap - 2)
-        if (levels := heard[pk] + [estimate] * bool(heard[pk] and estimate)) and (gap := max(levels) - min(levels)) >= RECORDINGS_APART:
-            risks[f"Its recordings disagree: from level {min(levels):.0f} to {max(levels):.0f}."] = _risk_of(gap)
+            risks[
+                f"The boards disagree: from about level {min(listed):.0f} to {max(listed):.0f}."
+            ] = _risk_of(gap - 2)
+        if (levels := heard[pk] + [estimate] * bool(heard[pk] and estimate)) and (
+            gap := max(levels) - min(levels)
+        ) >= RECORDINGS_APART:
+            risks[
+                f"Its recordings disagree: from level {min(levels):.0f} to {max(levels):.0f}."
+            ] = _risk_of(gap)
         if (risk := min(1, sum(risks.values()))) >= least:
             yield Doubt(pk, risk, prominence, " ".join(risks))
 

@@ -18,7 +18,9 @@ class ReviewItem(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     reason = models.TextField()
     value = models.FloatField(help_text="Roughly, the chance of an error times what it matters.")
-    piece = models.ForeignKey("catalog.Piece", models.CASCADE, null=True, blank=True, related_name="review_items")
+    piece = models.ForeignKey(
+        "catalog.Piece", models.CASCADE, null=True, blank=True, related_name="review_items"
+    )
     recording = models.ForeignKey("catalog.Recording", models.CASCADE, null=True, blank=True)
     video = models.ForeignKey("catalog.Video", models.SET_NULL, null=True, blank=True)
     record = models.ForeignKey("catalog.SourceRecord", models.CASCADE, null=True, blank=True)

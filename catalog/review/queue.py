@@ -17,9 +17,16 @@ from catalog.review.levels import Doubt, doubtful_levels
 from catalog.review.models import ReviewItem
 
 Kind = ReviewItem.Kind
+TASK = "gradus.refresh_queue"
 FRAGMENT, ANOTHER_PIECE = 0.45, 0.4  # of the piece's length; a cosine distance
 # A person who is waiting for an answer comes before a level that may be wrong.
-VALUES = {Kind.REPORT: 3.0, Kind.CORRECTION: 2.0, Kind.RECORDING: 0.8, Kind.IMPORT: 0.4, Kind.DEAD_LINK: 0.3}
+VALUES = {
+    Kind.REPORT: 3.0,
+    Kind.CORRECTION: 2.0,
+    Kind.RECORDING: 0.8,
+    Kind.IMPORT: 0.4,
+    Kind.DEAD_LINK: 0.3,
+}
 
 
 def waiting_items() -> QuerySet[ReviewItem]:
@@ -43,9 +50,13 @@ def value_of(doubt: Doubt) -> float:
 def refresh_queue() -> None:
     with alone("review queue"), transaction.atomic():
         found = {item.key: item for item in (*_levels(), *_links(), *_requests())}
-        known = {key: rest for key, *rest in ReviewItem.objects.values_list("key", "reason", "value")}
+        known = {
+            key: rest for key, *rest in ReviewItem.objects.values_list("key", "reason", "value")
+        }
         ReviewItem.objects.filter(outcome="", key__in=known.keys() - found.keys()).delete()
-        reworded = [key for key in found.keys() & known.keys() if found[key].reason != known[key][0]]
+        reworded = [
+            key for key in found.keys() & known.keys() if found[key].reason != known[key][0]
+        ]
         ReviewItem.objects.filter(key__in=reworded).update(outcome="", decided=None)
         ReviewItem.objects.bulk_create(
             [item for key, item in found.items() if known.get(key) != [item.reason, item.value]],
@@ -56,22 +67,44 @@ def refresh_queue() -> None:
         )
 
 
-def _item(kind: ReviewItem.Kind, reason: str, piece: int | None = None, **subject: object) -> ReviewItem:
+def _item(
+    kind: ReviewItem.Kind, reason: str, piece: int | None = None, **subject: object
+) -> ReviewItem:
     ((name, pk),) = subject.items()
-    return ReviewItem(key=f"{kind} {name} {pk}", kind=kind, reason=reason, value=VALUES[kind], piece_id=piece, **subject)
+    return ReviewItem(
+        key=f"{kind} {name} {pk}",
+        kind=kind,
+        reason=reason,
+        value=VALUES[kind],
+        piece_id=piece,
+        **subject,
+    )
 
 
 def _levels() -> Iterator[ReviewItem]:
     for doubt in doubtful_levels(Piece.objects.all()):
-        yield ReviewItem(key=f"level {doubt.piece}", kind=Kind.LEVEL, reason=doubt.reason, value=value_of(doubt), piece_id=doubt.piece)
+        yield ReviewItem(
+            key=f"level {doubt.piece}",
+            kind=Kind.LEVEL,
+            reason=doubt.reason,
+            value=value_of(doubt),
+            piece_id=doubt.piece,
+        )
 
 
 def _links() -> Iterator[ReviewItem]:
     public = Recording.objects.filter(piece__isnull=False, status=Recording.Status.DONE)
     for pk, piece in Video.objects.filter(health=Health.GONE).values_list("pk", "piece"):
-        yield _item(Kind.DEAD_LINK, "YouTube says that the video is gone or private.", piece, video_id=pk)
+        yield _item(
+            Kind.DEAD_LINK, "YouTube says that the video is gone or private.", piece, video_id=pk
+        )
     for recording in public.filter(health=Health.GONE):
-        yield _item(Kind.DEAD_LINK, "The recording is gone from its address.", recording.piece_id, recording_id=recording.pk)
+        yield _item(
+            Kind.DEAD_LINK,
+            "The recording is gone from its address.",
+            recording.piece_id,
+            recording_id=recording.pk,
+        )
     whole = public.filter(start=0, end=None).exclude(health=Health.GONE)
     compared = whole.annotate(
         distance=CosineDistance("analysis__vector", F("piece__analysis__vector")),
@@ -90,10 +123,20 @@ def _links() -> Iterator[ReviewItem]:
 
 def _requests() -> Iterator[ReviewItem]:
     for pk in doubtful_records().values_list("pk", flat=True):
-        yield _item(Kind.IMPORT, "An import could not tell whether the catalogue has this piece.", record_id=pk)
+        yield _item(
+            Kind.IMPORT,
+            "An import could not tell whether the catalogue has this piece.",
+            record_id=pk,
+        )
     against = Count("votes", filter=Q(votes__counts=True, votes__approves=False))
-    for each in Correction.objects.filter(status=Correction.Status.REFERRED).annotate(against=against):
-        reason = "The correction is disputed." if each.against else "The correction got too few votes in a week."
+    for each in Correction.objects.filter(status=Correction.Status.REFERRED).annotate(
+        against=against
+    ):
+        reason = (
+            "The correction is disputed."
+            if each.against
+            else "The correction got too few votes in a week."
+        )
         yield _item(Kind.CORRECTION, reason, each.piece_id, correction_id=each.pk)
     for report in AbuseReport.objects.filter(account__is_active=True):
         yield _item(Kind.REPORT, report.reason, report_id=report.pk)

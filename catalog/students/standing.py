@@ -44,7 +44,11 @@ class Standing:
     def of(cls, student: Student | None) -> Self:
         if not student:
             return cls(Student(), [])
-        entries = student.repertoire.select_related("piece__composer").order_by("since", "pk")
+        entries = (
+            student.repertoire.filter(piece__merged_into=None)
+            .select_related("piece__composer")
+            .order_by("since", "pk")
+        )
         return cls(student, list(entries.defer("piece__search_words", "piece__search_terms")))
 
     @cached_property

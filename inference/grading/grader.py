@@ -12,8 +12,7 @@ from inference.grading.encoder import PASSAGES, Encoder
 from inference.grading.features import Features
 from inference.grading.head import Head
 from inference.notes import Array
-
-ENCODER_FILE, HEAD_FILE = "encoder.safetensors", "head.json"
+from inference.weights import ENCODER_FILE, HEAD_FILE
 
 
 @dataclass(frozen=True)

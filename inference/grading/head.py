@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,5 +96,8 @@ class Head:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        stored = json.loads(path.read_text())
+        return cls.from_json(json.loads(path.read_text()))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
         return cls(stored["weights"], stored["bias"], Calibration(**stored["calibration"]))

@@ -14,7 +14,7 @@ from inference.checkpoints import save_checkpoint
 from inference.corpus import CorpusFile
 from inference.grading.encoder import MEMBERS, OVERVIEW, PARTS, PASSAGES, Encoder
 from inference.grading.features import Features
-from inference.grading.grader import ENCODER_FILE, HEAD_FILE, Grader, embed
+from inference.grading.grader import Grader, embed
 from inference.grading.head import Head
 from inference.held_out import by_composer, by_fold, without
 from inference.levels import VECTOR_SIZE
@@ -24,6 +24,7 @@ from inference.training.kernel import fit_kernel
 from inference.training.objective import MIDDLE_LEVEL, Objective
 from inference.training.resume import Resumable
 from inference.training.takes import Takes, prepare_takes
+from inference.weights import ENCODER_FILE, HEAD_FILE
 
 SAVE_EVERY = 200
 SAY = (4.0, 8.0, 5.0, 1.3, 0.75)  # the usual length of each of the vector's `PARTS`

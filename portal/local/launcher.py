@@ -85,21 +85,24 @@ def _migrate() -> None:
 
 
 def _load_starter_once() -> None:
+    from catalog.review.queue import refresh_queue
     from catalog.starter.load import load_starter, starter_is_loaded
 
     if not starter_is_loaded():
         click.echo("Loading the starter catalogue")
         load_starter()
+        refresh_queue()
 
 
 def _wake_worker(after_a_stop: bool) -> None:
+    from catalog import housekeeping
+    from catalog.broker import BULK, remind
     from catalog.recordings.jobs import sweep
-    from portal.celery import app
     from portal.health import broker_answers
 
     if not broker_answers():
         raise LaunchError("The broker does not answer. Check REDIS_URL.")
-    app.send_task("gradus.warm_up")
+    remind(housekeeping.TASK, queue=BULK)
     if after_a_stop:
         sweep(quiet_for=timedelta(0))  # no other worker can be at this database's jobs
 

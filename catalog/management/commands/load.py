@@ -14,6 +14,7 @@ from catalog.imports.importing import Report, batches_of
 from catalog.imports.rows import Source
 from catalog.imports.sources.choosing import read_sources
 from catalog.pieces.boards import PUBLIC_BOARDS, board_named
+from catalog.review.queue import refresh_queue
 from catalog.starter.entries import SHIPPED
 from catalog.starter.load import load_starter
 from inference.errors import UnusableInput
@@ -39,8 +40,10 @@ class Command(BaseCommand):
             raise CommandError(str(error)) from error
         if dry_run:
             self.stdout.write("That was a dry run: nothing has changed.")
-        elif pending.waiting().exists():
+            return
+        if pending.waiting().exists():
             self._analyse(wait=not no_wait)
+        refresh_queue()
 
     def _load(self, kind: str, path: Path | None, board_name: str) -> None:
         if kind == "starter":

@@ -1,0 +1,43 @@
+"""What a site does by itself, now and then."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.management import call_command
+from django.utils import timezone
+
+from catalog.broker import BULK, remind
+from catalog.corrections.proposing import tend_corrections
+from catalog.learning import encoders, heads
+from catalog.learning.models import SiteHead, Stage
+from catalog.learning.refreshing import REFRESH_TASK
+from catalog.rate_limits import forget_old_tallies
+from catalog.recordings.models import Recording
+from catalog.review.queue import refresh_queue
+from catalog.students.models import Student
+from catalog.workers import Worker
+
+TASK = "gradus.keep_house"
+VISITORS_REPERTOIRE_KEPT = timedelta(days=365)
+
+
+def keep_house() -> None:
+    """It also sends again any reminder of a long job that the broker lost."""
+    tend_corrections()
+    refresh_queue()
+    expire_visitors_things()
+    forget_old_tallies()
+    call_command("clearsessions")
+    Worker.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
+    for head in SiteHead.objects.filter(stage=Stage.PREPARING):
+        remind(heads.FIT_TASK, head.pk, queue=BULK)
+    for task in (REFRESH_TASK, encoders.TASK):
+        remind(task, queue=BULK)
+
+
+def expire_visitors_things() -> None:
+    now = timezone.now()
+    Recording.objects.filter(
+        user=None, created__lt=now - timedelta(days=settings.GRADUS_VISITOR_DAYS)
+    ).delete()
+    Student.objects.filter(user=None, changed__lt=now - VISITORS_REPERTOIRE_KEPT).delete()

@@ -1,0 +1,50 @@
+"""The levels that people decided, with their notes, as a data folder that `train` reads."""
+
+import csv
+import zlib
+from pathlib import Path
+
+from catalog.learning.heads import labelled
+from catalog.pieces.models import Piece
+from inference.corpus import ERAS
+from inference.errors import UnusableInput
+from inference.midi import write_midi
+from inference.notes import Notes
+
+FOLDS = 5
+COLUMNS = (
+    *("file", "level", "fold", "group", "primary", "psyllabus_key", "pianostreet_level"),
+    *("henle_level", "composer", "title", "catalogue", "era", "kind", "tempo_source", "seconds"),
+)
+
+
+def export_corpus(data: Path, with_published: bool) -> tuple[int, list[Piece]]:
+    """Returns how many pieces it wrote, and the reviewed ones that have no notes."""
+    corpus = data / "corpus"
+    if (corpus / "manifest.csv").exists():
+        raise UnusableInput(f"{corpus} holds a corpus already. Choose an empty folder.")
+    analyses = labelled().filter(notes__isnull=False).select_related("piece__composer")
+    (corpus / "midi").mkdir(parents=True, exist_ok=True)
+    rows = []
+    for analysis in (
+        analyses if with_published else analyses.exclude(piece__decided_level=None)
+    ).iterator():
+        piece = analysis.piece
+        assert piece
+        file, work = f"midi/{piece.slug}.mid", "/".join(piece.key.split("/")[:2])
+        write_midi(Notes.from_bytes(bytes(analysis.notes or b"")), corpus / file)
+        rows.append(
+            [
+                *(file, piece.level, zlib.crc32(work.encode()) % FOLDS, work, 1, "", "", ""),
+                *(piece.composer.name, piece.title, piece.catalogue),
+                *(
+                    piece.era if piece.era in ERAS else ERAS[-1],
+                    "reviewed",
+                    "performed",
+                    analysis.seconds,
+                ),
+            ]
+        )
+    with (corpus / "manifest.csv").open("w", newline="", encoding="utf-8") as manifest:
+        csv.writer(manifest).writerows([COLUMNS, *rows])
+    return len(rows), list(Piece.objects.exclude(decided_level=None).filter(analysis__notes=None))

@@ -1,0 +1,136 @@
+"""Changing encoder. Stored notes are analysed again out of sight, and then all change at once."""
+
+import json
+from copy import copy
+from dataclasses import asdict
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from catalog.analyses.analyser import analyser, grader_of
+from catalog.analyses.models import Analysis
+from catalog.broker import BULK, remind
+from catalog.learning.in_use import encoder_version, own_encoder, shipped_head
+from catalog.learning.models import SiteEncoder, SiteHead, Stage, StagedAnalysis
+from catalog.learning.refreshing import estimate_fields, follow_analyses
+from catalog.locks import alone
+from catalog.pieces.models import LISTED, Piece
+from inference.errors import UnusableInput
+from inference.grading.head import Head
+from inference.levels import VECTOR_SIZE
+from inference.notes import Notes
+from inference.weights import ENCODER_FILE, SHIPPED, version_of
+
+TASK = "gradus.change_encoder"
+BATCH = 16
+UNDER_WAY = (Stage.PREPARING, Stage.READY)
+
+
+@transaction.atomic
+def offer_encoder(weights: bytes | None, head: bytes = b"") -> SiteEncoder:
+    """The two files that `train` writes, or else none for the shipped encoder."""
+    try:
+        its_head = Head.from_json(json.loads(head)) if weights else shipped_head()
+        its_head.score([0.0] * VECTOR_SIZE)
+    except (ValueError, LookupError, TypeError) as error:
+        raise UnusableInput("The second file is not a head.json that `train` wrote.") from error
+    version = version_of(weights or SHIPPED / ENCODER_FILE)
+    if version == encoder_version():
+        raise UnusableInput("This encoder is in use already.")
+    SiteEncoder.objects.filter(stage__in=UNDER_WAY).delete()
+    remind(TASK, queue=BULK)
+    return SiteEncoder.objects.create(weights=weights, head=asdict(its_head), version=version)
+
+
+def request_takeover(encoder_id: int) -> None:
+    if not SiteEncoder.objects.filter(pk=encoder_id, stage=Stage.READY).update(
+        promoted=timezone.now()
+    ):
+        raise UnusableInput("This encoder is not ready yet.")
+    remind(TASK, queue=BULK)
+
+
+def would_lose_their_vector(encoder: SiteEncoder) -> QuerySet[Piece]:
+    """They have no notes. They keep their level, and are recommended by era and composer."""
+    return Piece.objects.filter(LISTED, analysis__encoder=encoder_version(), analysis__notes=None)
+
+
+def left_to_analyse(version: str, encoder: SiteEncoder | None = None) -> QuerySet[Analysis]:
+    staged = StagedAnalysis.objects.filter(encoder=encoder, analysis=OuterRef("pk"))
+    return Analysis.objects.filter(
+        ~Exists(staged), ~Q(encoder=version), notes__isnull=False, is_combined=False
+    )
+
+
+def work_on_encoders() -> bool:
+    """One short step. Returns whether there may be more to do."""
+    with alone("encoders"):
+        candidate = SiteEncoder.objects.filter(stage__in=UNDER_WAY).defer("weights").first()
+        if candidate and _prepare(candidate):
+            return True
+        # Left behind by a takeover, or by an upgrade that brought another encoder.
+        behind = _analysed_again(own_encoder(), left_to_analyse(encoder_version()))
+        _apply(behind, encoder_version())
+        return bool(behind)
+
+
+def _prepare(encoder: SiteEncoder) -> bool:
+    row = SiteEncoder.objects.filter(pk=encoder.pk)
+    try:
+        staged = _analysed_again(encoder, left_to_analyse(encoder.version, encoder))
+        grader_of(encoder)
+    except Exception as error:  # anything can be wrong with an uploaded file
+        row.update(stage=Stage.FAILED, message=f"It cannot be used: {error}"[:500])
+        return False
+    if staged:
+        StagedAnalysis.objects.bulk_create(staged, ignore_conflicts=True)
+    elif encoder.promoted:
+        _take_over(encoder)
+    else:
+        row.update(stage=Stage.READY)
+    return bool(staged or encoder.promoted)
+
+
+def _analysed_again(
+    encoder: SiteEncoder | None, analyses: QuerySet[Analysis]
+) -> list[StagedAnalysis]:
+    """A site's own encoder may have been trained on any piece with a level, so none may judge it."""
+    staged = []
+    for analysis in analyses.select_related("piece", "recording").defer("explanation")[:BATCH]:
+        model = copy(analyser())
+        model.grader = grader = grader_of(encoder)
+        vector = model.embed(Notes.from_bytes(bytes(analysis.notes or b"")))
+        piece = analysis.piece
+        has_label = piece and (piece.decided_level, piece.published_level) != (None, None)
+        if analysis.trained_on or (
+            has_label and encoder and encoder.version != version_of(SHIPPED / ENCODER_FILE)
+        ):
+            estimate = {"trained_on": True}
+        else:
+            estimate = estimate_fields(grader.head, grader.head.estimate(vector), analysis.doubts)
+        staged.append(
+            StagedAnalysis(encoder=encoder, analysis=analysis, vector=vector, estimate=estimate)
+        )
+    return staged
+
+
+@transaction.atomic
+def _take_over(encoder: SiteEncoder) -> None:
+    staged = encoder.staged.select_related("analysis__recording")
+    _apply(list(staged.defer("analysis__notes", "analysis__explanation")), encoder.version)
+    encoder.staged.all().delete()
+    for model in (SiteEncoder, SiteHead):
+        model.objects.filter(stage=Stage.ACTIVE).update(stage=Stage.RETIRED)
+    row = SiteEncoder.objects.filter(pk=encoder.pk)
+    row.filter(weights=None).delete()  # the shipped one needs no row, and follows upgrades
+    row.update(stage=Stage.ACTIVE)
+
+
+@transaction.atomic
+def _apply(staged: list[StagedAnalysis], version: str) -> None:
+    for each in staged:
+        Analysis.objects.filter(pk=each.analysis_id).update(
+            vector=each.vector, encoder=version, **each.estimate
+        )
+    follow_analyses([each.analysis for each in staged])

@@ -1,0 +1,70 @@
+"""Bringing estimates up to date with the head in use, a batch at a time. Facts are untouched."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from catalog.analyses.models import Analysis
+from catalog.learning.in_use import encoder_version, head_in_use, own_encoder, shipped_head
+from catalog.pieces.settling import settle
+from catalog.recordings.combining import combine_recordings
+from catalog.starter.entries import SHIPPED, Starter
+from inference.doubts import Doubt
+from inference.grading.head import Estimate, Head
+
+REFRESH_TASK = "gradus.refresh_estimates"
+BATCH = 300
+ESTIMATE_FIELDS = ("level", "low", "high", "chances", "doubts", "head")
+
+
+def estimate_fields(head: Head, estimate: Estimate, doubts: list[str]) -> dict[str, Any]:
+    others = [doubt for doubt in doubts if doubt != Doubt.UNCERTAIN]
+    uncertain = [Doubt.UNCERTAIN] if head.doubts(estimate) else []
+    return asdict(estimate) | {"doubts": others + uncertain, "head": head.version}
+
+
+@transaction.atomic
+def refresh_batch() -> int:
+    """A piece whose level the encoder was trained on keeps its out-of-fold estimate for good."""
+    head, shipped = head_in_use(), shipped_head()
+    unlabelled_in_training = Q(pk__in=[]) if own_encoder() else Q(piece__key__in=_out_of_fold())
+    stale = (
+        Analysis.objects.filter(Q(trained_on=False) | unlabelled_in_training)
+        .filter(encoder=encoder_version(), is_combined=False)
+        .exclude(head=head.version)
+    )
+    rows = stale.select_related("piece", "recording").defer("notes", "explanation")
+    batch = list(rows.select_for_update(skip_locked=True, of=["self"])[:BATCH])
+    for analysis in batch:
+        score, *rest = head.evidence(analysis.vector)
+        first = (
+            _out_of_fold()[analysis.piece.key] if analysis.trained_on and analysis.piece else None
+        )
+        if first:  # it moves by as much as the new head differs from the shipped one
+            score += first["level"] - shipped.score(analysis.vector)
+        fields = estimate_fields(head, head.calibration.estimate(score, *rest), analysis.doubts)
+        if first and head == shipped:
+            fields = {name: first[name] for name in ESTIMATE_FIELDS} | {"head": head.version}
+        vars(analysis).update(fields)
+    Analysis.objects.bulk_update(batch, ESTIMATE_FIELDS)
+    follow_analyses(batch)
+    return len(batch)
+
+
+def follow_analyses(changed: list[Analysis]) -> None:
+    settle([each.piece_id for each in changed if each.piece_id])
+    for piece in {each.recording.piece_id for each in changed if each.recording} - {None}:
+        combine_recordings(piece or 0)
+
+
+@cache
+def _out_of_fold() -> dict[str, dict[str, Any]]:
+    entries = Starter.read(SHIPPED).entries
+    return {
+        entry.key: entry.analysis
+        for entry in entries
+        if entry.analysis and entry.details["published_level"] is None
+    }

@@ -1,0 +1,65 @@
+"""The figures of the admin's dashboard."""
+
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.db.models import Count, Min
+from django.utils import timezone
+
+from catalog.analyses import pending
+from catalog.analyses.models import Analysis, PendingNotes
+from catalog.corrections.models import Correction
+from catalog.recordings.models import Recording
+from catalog.review.models import ReviewItem
+from catalog.review.queue import waiting_items
+from catalog.workers import live_workers
+
+MOST_FAILURES = 10
+
+
+def overview() -> dict[str, Any]:
+    now = timezone.now()
+    unfinished = Recording.objects.filter(
+        status__in=(Recording.Status.QUEUED, Recording.Status.WORKING)
+    )
+    fresh = Analysis.objects.filter(trained_on=False, is_combined=False)
+    periods = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(days=7)}
+    kinds = waiting_items().order_by().values_list("kind").annotate(Count("pk"))
+    return {
+        "recordings": unfinished.aggregate(waiting=Count("pk"), oldest=Min("created")),
+        "notes": pending.waiting().count(),
+        "corrections": Correction.objects.filter(status=Correction.Status.OPEN).count(),
+        "review": [(kind, ReviewItem.Kind(kind).label, count) for kind, count in kinds],
+        "workers": live_workers(),
+        "failed_recordings": Recording.objects.filter(status=Recording.Status.FAILED)[
+            :MOST_FAILURES
+        ],
+        "failed_notes": PendingNotes.objects.exclude(error="")
+        .select_related("piece")
+        .defer("midi")[:MOST_FAILURES],
+        "throughput": {
+            name: fresh.filter(created__gt=now - period).aggregate(
+                recordings=Count("recording"), pieces=Count("piece")
+            )
+            for name, period in periods.items()
+        },
+        "agreement": _agreement(),
+    }
+
+
+def _agreement() -> dict[str, float] | None:
+    decided = Analysis.objects.filter(piece__decided_level__isnull=False)
+    misses = np.array(
+        [
+            estimate - level
+            for estimate, level in decided.values_list("level", "piece__decided_level")
+        ]
+    )
+    if not len(misses):
+        return None
+    return {
+        "pieces": len(misses),
+        "within_one": np.mean(np.abs(misses) < 1.5),
+        "bias": misses.mean(),
+    }

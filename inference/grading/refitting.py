@@ -1,0 +1,40 @@
+"""A head fitted to a site's own levels, from its vectors alone."""
+
+import numpy as np
+
+from inference.grading.head import Head
+from inference.levels import HIGHEST_LEVEL
+from inference.notes import Array
+from inference.training.calibration import Outcome, calibrate
+
+PULLS = (30, 100, 300, 1000, 3000, 10_000)
+FEWEST_TO_CALIBRATE = 200
+
+
+def refit(base: Head, vectors: Array, levels: Array) -> Head:
+    """A ridge regression on what `base` gets wrong, so few labels move it little.
+
+    How hard it is pulled back to `base` is chosen by leaving out one piece at a time.
+    """
+    scores = vectors @ np.array(base.weights) + base.bias
+    misses = levels - scores.clip(0, HIGHEST_LEVEL)
+    left, sizes, right = np.linalg.svd(np.c_[vectors, np.ones(len(vectors))], full_matrices=False)
+    along = left.T @ misses
+
+    def left_out_error(pull: float) -> float:
+        kept = sizes**2 / (sizes**2 + pull)
+        return float(np.mean(((misses - left @ (kept * along)) / (1 - left**2 @ kept)) ** 2))
+
+    change = right.T @ (sizes / (sizes**2 + min(PULLS, key=left_out_error)) * along)
+    weights = (np.array(base.weights) + change[:-1]).round(6).tolist()
+    return Head(weights, round(base.bias + float(change[-1]), 6), base.calibration)
+
+
+def recalibrated(head: Head, vectors: Array, levels: Array) -> Head:
+    """On pieces that it was not fitted to. With too few, its range stays as it is."""
+    if len(levels) < FEWEST_TO_CALIBRATE:
+        return head
+    outcomes = [
+        Outcome(*head.evidence(v), int(level)) for v, level in zip(vectors, levels, strict=True)
+    ]
+    return Head(head.weights, head.bias, calibrate(outcomes))
