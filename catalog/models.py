@@ -1,6 +1,6 @@
 """Where Django looks for models. Each lives with its area."""
 
-from catalog.accounts.models import User
+from catalog.accounts.models import ApiToken, User
 from catalog.analyses.models import Analysis, PendingNotes
 from catalog.corrections.models import AbuseReport, Comment, Correction, Opinion, Vote
 from catalog.curricula.models import Curriculum, Item, Unit
@@ -19,6 +19,7 @@ from catalog.workers import Worker
 __all__ = [
     "AbuseReport",
     "Analysis",
+    "ApiToken",
     "Assignment",
     "Comment",
     "Composer",

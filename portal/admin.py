@@ -1,11 +1,105 @@
-"""Where Django looks for admin pages. Each lives with its area."""
+"""Where Django looks for admin pages. Pieces and accounts have their own; the rest stand here."""
 
+from typing import Any
+
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
+from django.db.models import Model
+from django.http import HttpRequest
 
-import portal.imports.admin
+import portal.accounts.admin
 import portal.pieces.admin  # noqa: F401
-from catalog.accounts.models import User
+from catalog import models
 
 admin.site.site_header = admin.site.site_title = "Gradus"
-admin.site.register(User, UserAdmin)
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+
+class Overview(admin.ModelAdmin[Any]):
+    """For rows that only the site's own actions may write, so that their rules hold."""
+
+    list_select_related = True
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def overview(model: type[Model], columns: str, filters: str = "", search: str = "") -> None:
+    hidden = [
+        field.name
+        for field in model._meta.fields
+        if field.name in ("vector", "token", "share_token")
+    ]
+    admin.site.register(
+        model,
+        Overview,
+        list_display=columns.split(),
+        list_filter=filters.split(),
+        search_fields=search.split(),
+        exclude=hidden,
+    )
+
+
+overview(models.AbuseReport, "account reporter reason created", search="account__username")
+overview(
+    models.Analysis,
+    "id piece level encoder head trained_on",
+    "trained_on encoder head",
+    "piece__title",
+)
+overview(models.ApiToken, "name user created last_used", search="user__username")
+overview(models.Assignment, "curriculum tuition", search="curriculum__title")
+overview(
+    models.Comment, "text user correction is_hidden created", "is_hidden", "text user__username"
+)
+overview(
+    models.Correction,
+    "piece status proposer reason created",
+    "status",
+    "piece__title proposer__username",
+)
+overview(
+    models.Curriculum, "title owner is_published changed", "is_published", "title owner__username"
+)
+overview(
+    models.Edit, "piece source author reason created", "source", "piece__title author__username"
+)
+overview(models.FormerSlug, "slug piece", search="slug")
+overview(models.Import, "source created status message", "status")
+overview(models.Item, "__str__ unit removed", search="title unit__curriculum__title")
+overview(models.Listing, "piece board grade source", "board", "piece__title source")
+overview(models.LoadedEdition, "digest loaded")
+overview(models.Merge, "duplicate", search="duplicate__title")
+overview(models.Opinion, "piece user level", search="piece__title user__username")
+overview(models.PendingNotes, "piece attempts error", "attempts", "piece__title error")
+overview(
+    models.Recording,
+    "id user piece status attempts health created",
+    "status health",
+    "id user__username url",
+)
+overview(models.RepertoireEntry, "student piece status since", "status", "student__user__username")
+overview(
+    models.ReviewItem, "__str__ kind value outcome moderator decided", "kind", "reason piece__title"
+)
+overview(models.SavedPath, "student goal", search="student__user__username")
+overview(models.SearchWord, "word sound", search="word")
+overview(models.SiteEncoder, "__str__ stage created promoted message", "stage")
+overview(models.SiteHead, "__str__ stage encoder created promoted", "stage")
+overview(
+    models.SourceRecord, "reference source piece is_dismissed", "source is_dismissed", "reference"
+)
+overview(models.StagedAnalysis, "id encoder analysis")
+overview(models.Student, "__str__ stated_level span changed", search="user__username")
+overview(models.Tally, "key count ends", search="key")
+overview(models.Tuition, "teacher student created", search="teacher__username student__username")
+overview(models.Unit, "title curriculum removed", search="title curriculum__title")
+overview(
+    models.Video, "video_id piece health checked check_failure", "health", "video_id piece__title"
+)
+overview(models.Vote, "correction user approves counts", "approves counts", "user__username")
+overview(models.Worker, "name device transcriber seen")

@@ -2,10 +2,13 @@
 
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import dj_database_url
 import dj_email_url
 import django_stubs_ext
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from portal.local.home import Home
 
@@ -24,8 +27,51 @@ COMMONS_URL = "https://commons.wikimedia.org"
 ARCHIVE_URL = "https://archive.org"
 YOUTUBE_URL = "https://www.youtube.com"
 
-SECRET_KEY = HOME.secret_key()
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+GRADUS_VISITOR_DAYS = int(os.environ.get("GRADUS_VISITOR_DAYS") or 30)
+GRADUS_RATE_LIMITS = {  # the most, in so many seconds
+    "uploads": (60, 3600),
+    "links": (30, 3600),
+    "requests": (600, 60),
+    "corrections": (100, 86400),
+    "first corrections": (10, 86400),
+    "votes": (200, 3600),
+    "comments": (30, 3600),
+    "reports": (20, 86400),
+}
+
+IS_PUBLIC = bool(os.environ.get("GRADUS_URL"))
+GRADUS_URL = (
+    os.environ.get("GRADUS_URL", "").rstrip("/")
+    or f"http://127.0.0.1:{os.environ.get('PORT') or 8000}"
+)
+_address = urlsplit(GRADUS_URL)
+if _address.scheme not in ("http", "https") or not _address.hostname or _address.path:
+    raise ImproperlyConfigured("GRADUS_URL must look like https://gradus.example.org")
+if IS_PUBLIC and len(os.environ.get("GRADUS_SECRET_KEY", "")) < 50:
+    raise ImproperlyConfigured(
+        "With GRADUS_URL, set GRADUS_SECRET_KEY to 50 or more random characters."
+    )
+SECRET_KEY = os.environ.get("GRADUS_SECRET_KEY") or HOME.secret_key()
+ALLOWED_HOSTS = [_address.hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [GRADUS_URL]
+# Gradus does not speak TLS itself, so an https address means a proxy in front of it.
+GRADUS_PROXIES = int(os.environ.get("GRADUS_PROXIES") or _address.scheme == "https")
+if _address.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "media-src": [SELF, "blob:"],
+        "frame-src": ["https://www.youtube-nocookie.com"],
+        "form-action": [SELF],
+        **{name: [NONE] for name in ("base-uri", "object-src", "frame-ancestors")},
+    }
+}
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -45,7 +91,9 @@ INSTALLED_APPS = [
     "portal",
 ]
 MIDDLEWARE = [
+    "portal.proxies.find_client_address",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -75,7 +123,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 *(
                     f"portal.templatetags.{name}"
-                    for name in ("gradus", "levels", "curves", "analyses")
+                    for name in ("gradus", "levels", "curves", "analyses", "community")
                 ),
             ],
         },
@@ -87,6 +135,14 @@ DATABASES["default"]["CONN_MAX_AGE"] = 600
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 # Compiling a query takes longer than any of ours runs, and the catalogue fits in memory.
 DATABASES["default"].setdefault("OPTIONS", {})["options"] = "-c jit=off -c random_page_cost=1.1"
+CACHES = {
+    "default": {  # where allauth counts attempts to sign in, so every process must share it
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "gradus_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "facets": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "catalog.User"
@@ -138,6 +194,11 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file that a crash could spoil
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "gradus.sweep", "schedule": 10, "options": {"expires": 10}},
+    "keep house": {
+        "task": "gradus.keep_house",
+        "schedule": 600,
+        "options": {"expires": 600, "queue": "bulk"},
+    },
     "check links": {
         "task": "gradus.check_links",
         "schedule": 600,

@@ -1,13 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path, register_converter
 
-from portal.accounts import account
+from portal.accounts import account, tokens
 from portal.accounts.views import first_admin
 from portal.api import api
 from portal.boards import views as boards
 from portal.downloads import SheetKind
 from portal.health import health
-from portal.imports import views as imports
 from portal.links import views as links
 from portal.pieces import lists
 from portal.pieces import views as pieces
@@ -41,13 +40,13 @@ urlpatterns = [
     path("recordings/<uuid:id>/tempo/", recordings.tempo, name="recording-tempo"),
     path("recordings/<uuid:id>/withdraw/", recordings.withdraw, name="recording-withdraw"),
     path("recordings/<uuid:id>/delete/", recordings.delete, name="recording-delete"),
-    path("imports/psyllabus/", imports.start, name="import-start"),
-    path("imports/progress/", imports.progress, name="import-progress"),
-    path("imports/doubts/", imports.doubts, name="import-doubts"),
-    path("imports/doubts/<int:id>/", imports.decide, name="import-decide"),
     path("", include("portal.students.urls")),
     path("", include("portal.curricula.urls")),
     path("", include("portal.tuition.urls")),
+    path("", include("portal.corrections.urls")),
+    path("", include("portal.review.urls")),
+    path("account/tokens/", tokens.tokens, name="tokens"),
+    path("account/tokens/<int:id>/revoke/", tokens.revoke, name="token-revoke"),
     path("account/", account.account, name="account"),
     path("account/export.zip", account.export, name="account-export"),
     path("account/delete/", account.delete, name="account-delete"),

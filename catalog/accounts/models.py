@@ -9,3 +9,17 @@ class User(AbstractUser):
     board = models.CharField(
         max_length=20, choices=board_choices, blank=True, help_text="In which levels are shown."
     )
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, help_text="The token itself is not kept.")
+    created = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateField(null=True, blank=True)
+
+    class Meta:
+        ordering = ("-created",)
+
+    def __str__(self) -> str:
+        return self.name

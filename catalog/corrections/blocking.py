@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from catalog.accounts.models import User
+from catalog.broker import BULK, remind
 from catalog.corrections.models import Correction
 from catalog.pieces.changes import Stale, revert
 from catalog.pieces.models import Edit
+from catalog.rate_limits import spend
 from catalog.recordings.uploads import offer_recording
+from catalog.review import queue
 from inference.errors import UnusableInput
 
 
@@ -16,6 +20,13 @@ from inference.errors import UnusableInput
 class Undone:
     reverted: int
     left: list[Edit]  # others have changed the same thing since
+
+
+def report_abuse(account: User, reporter: User, reason: str, page: str = "") -> None:
+    spend("reports", reporter.pk)
+    is_ours = page.startswith("/") and url_has_allowed_host_and_scheme(page, None)
+    reporter.reports.create(account=account, reason=reason, page=page if is_ours else "")
+    remind(queue.TASK, queue=BULK)
 
 
 @transaction.atomic

@@ -2,6 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from catalog.pieces.models import Piece
+
 
 class Correction(models.Model):
     """A proposed edit. Its `changes` are in the form of `Edit.changes`."""
@@ -39,6 +41,10 @@ class Correction(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("correction", args=[self.pk])
+
+    @property
+    def duplicate(self) -> Piece | None:
+        return Piece.objects.filter(pk=self.changes.get("merged", [None, None])[1]).first()
 
     @property
     def is_undecided(self) -> bool:

@@ -1,5 +1,6 @@
 """A correction from proposal to outcome. Whatever decides one takes its turn on the row."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -122,15 +123,8 @@ def _is_stale(correction: Correction) -> bool:
 
 
 def _decide(correction: Correction, approves: bool) -> None:
-    status = (
-        Status.REJECTED
-        if not approves
-        else Status.STALE
-        if _is_stale(correction)
-        else Status.APPLIED
-    )
-    if status == Status.APPLIED:
-        try:
+    if approves and not _is_stale(correction):
+        with suppress(UnusableInput):
             correction.edit = make_change(
                 correction.piece,
                 correction.changes,
@@ -138,9 +132,8 @@ def _decide(correction: Correction, approves: bool) -> None:
                 correction.proposer,
                 correction.reason,
             )
-        except UnusableInput:
-            status = Status.STALE
-    _close(correction, status)
+    outcome = Status.APPLIED if correction.edit else Status.STALE
+    _close(correction, outcome if approves else Status.REJECTED)
 
 
 def _close(correction: Correction, status: str) -> None:

@@ -51,7 +51,7 @@ def request_takeover(encoder_id: int) -> None:
     remind(TASK, queue=BULK)
 
 
-def would_lose_their_vector(encoder: SiteEncoder) -> QuerySet[Piece]:
+def would_lose_their_vector() -> QuerySet[Piece]:
     """They have no notes. They keep their level, and are recommended by era and composer."""
     return Piece.objects.filter(LISTED, analysis__encoder=encoder_version(), analysis__notes=None)
 
@@ -95,7 +95,7 @@ def _prepare(encoder: SiteEncoder) -> bool:
 def _analysed_again(
     encoder: SiteEncoder | None, analyses: QuerySet[Analysis]
 ) -> list[StagedAnalysis]:
-    """A site's own encoder may have been trained on any piece with a level, so none may judge it."""
+    """A site's encoder may have been trained on any piece with a level, so none may judge it."""
     staged = []
     for analysis in analyses.select_related("piece", "recording").defer("explanation")[:BATCH]:
         model = copy(analyser())

@@ -46,7 +46,7 @@ def fit_head(head_id: int) -> None:
         encoder_version(),
     )
     columns = ("piece__key", "trained_on", "label", "vector")
-    rows = list(labelled().filter(encoder=encoder).values_list(*columns)) if preparing else []  # type: ignore[misc]
+    rows = list(labelled().filter(encoder=encoder).values_list(*columns)) if preparing else []
     held = np.array([not trained_on and _is_held_out(key) for key, trained_on, *_ in rows], bool)
     if (~held).sum() < FEWEST_TO_FIT:
         preparing.update(

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from catalog.analyses.models import Analysis
 from catalog.learning.in_use import encoder_version, head_in_use, own_encoder, shipped_head
@@ -26,17 +26,20 @@ def estimate_fields(head: Head, estimate: Estimate, doubts: list[str]) -> dict[s
     return asdict(estimate) | {"doubts": others + uncertain, "head": head.version}
 
 
-@transaction.atomic
-def refresh_batch() -> int:
+def stale_estimates() -> QuerySet[Analysis]:
     """A piece whose level the encoder was trained on keeps its out-of-fold estimate for good."""
-    head, shipped = head_in_use(), shipped_head()
     unlabelled_in_training = Q(pk__in=[]) if own_encoder() else Q(piece__key__in=_out_of_fold())
-    stale = (
+    return (
         Analysis.objects.filter(Q(trained_on=False) | unlabelled_in_training)
         .filter(encoder=encoder_version(), is_combined=False)
-        .exclude(head=head.version)
+        .exclude(head=head_in_use().version)
     )
-    rows = stale.select_related("piece", "recording").defer("notes", "explanation")
+
+
+@transaction.atomic
+def refresh_batch() -> int:
+    head, shipped = head_in_use(), shipped_head()
+    rows = stale_estimates().select_related("piece", "recording").defer("notes", "explanation")
     batch = list(rows.select_for_update(skip_locked=True, of=["self"])[:BATCH])
     for analysis in batch:
         score, *rest = head.evidence(analysis.vector)

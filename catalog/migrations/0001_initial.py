@@ -11,12 +11,17 @@ import pgvector.django.indexes
 import pgvector.django.vector
 from django.conf import settings
 from django.contrib.postgres.operations import TrigramExtension
+from django.core.management import call_command
 from django.db import migrations, models
 from pgvector.django import VectorExtension
 
 import catalog.pieces.boards
 import catalog.recordings.models
 import catalog.tuition.models
+
+
+def create_cache_table(apps: object, schema_editor: object) -> None:
+    call_command("createcachetable")
 
 
 class Migration(migrations.Migration):
@@ -29,6 +34,7 @@ class Migration(migrations.Migration):
     operations = [
         VectorExtension(),
         TrigramExtension(),
+        migrations.RunPython(create_cache_table, migrations.RunPython.noop),
         migrations.CreateModel(
             name="Composer",
             fields=[
@@ -128,6 +134,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=200, primary_key=True, serialize=False)),
+                ("ends", models.BigIntegerField(help_text="In seconds since 1970.")),
+                ("count", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("device", models.CharField(max_length=200)),
+                ("transcriber", models.CharField(max_length=64)),
+                ("seen", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -195,6 +218,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "is_trusted",
+                    models.BooleanField(
+                        default=False, help_text="Their votes count from the start."
+                    ),
+                ),
+                (
                     "board",
                     models.CharField(
                         blank=True,
@@ -234,6 +263,163 @@ class Migration(migrations.Migration):
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="AbuseReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "page",
+                    models.CharField(blank=True, help_text="Where it was seen.", max_length=300),
+                ),
+                ("reason", models.TextField(max_length=1000, verbose_name="what is wrong")),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "account",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "reporter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reports",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "digest",
+                    models.CharField(
+                        help_text="The token itself is not kept.", max_length=64, unique=True
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("last_used", models.DateField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-created",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Correction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("changes", models.JSONField()),
+                ("level_then", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("reason", models.CharField(max_length=1000)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open for votes"),
+                            ("referred", "With the moderators"),
+                            ("applied", "Applied"),
+                            ("rejected", "Rejected"),
+                            ("stale", "Stale: the piece changed meanwhile"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        db_index=True,
+                        default="open",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "is_news",
+                    models.BooleanField(
+                        default=False, help_text="Its proposer has not seen the outcome."
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "moderator",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "proposer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="corrections",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-created",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(max_length=2000)),
+                ("is_hidden", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to="catalog.correction",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("created",),
+            },
         ),
         migrations.CreateModel(
             name="Curriculum",
@@ -283,6 +469,57 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "curricula",
                 "ordering": ("-changed",),
             },
+        ),
+        migrations.CreateModel(
+            name="Edit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "changes",
+                    models.JSONField(help_text="For each field, its value before and after."),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("starter", "Starter catalogue"),
+                            ("import", "Import"),
+                            ("member", "Member"),
+                            ("moderator", "Moderator"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=1000)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-created", "-pk"),
+            },
+        ),
+        migrations.AddField(
+            model_name="correction",
+            name="edit",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                to="catalog.edit",
+            ),
         ),
         migrations.CreateModel(
             name="Piece",
@@ -392,7 +629,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("moderator", "Set by a moderator"),
+                            ("moderator", "Decided in review"),
                             ("published", "Published by Piano Syllabus"),
                             ("listings", "Converted from board grades"),
                             ("estimate", "Estimated by Gradus"),
@@ -456,6 +693,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "merged_into",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="duplicates",
+                        to="catalog.piece",
+                    ),
+                ),
+                (
                     "parent",
                     models.ForeignKey(
                         blank=True,
@@ -498,6 +745,59 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "pending notes",
             },
+        ),
+        migrations.CreateModel(
+            name="Opinion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "level",
+                    models.SmallIntegerField(
+                        help_text="The piece's at the time, or one beside it."
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="opinions",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="opinions",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("moved", models.JSONField(help_text="For each relation, the ids of its rows.")),
+                (
+                    "duplicate",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.piece",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Listing",
@@ -611,54 +911,23 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Edit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "changes",
-                    models.JSONField(help_text="For each field, its value before and after."),
-                ),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[
-                            ("starter", "Starter catalogue"),
-                            ("import", "Import"),
-                            ("member", "Member"),
-                            ("moderator", "Moderator"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("reason", models.CharField(blank=True, max_length=1000)),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "piece",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="edits",
-                        to="catalog.piece",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ("-created", "-pk"),
-            },
+        migrations.AddField(
+            model_name="edit",
+            name="piece",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="edits",
+                to="catalog.piece",
+            ),
+        ),
+        migrations.AddField(
+            model_name="correction",
+            name="piece",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="corrections",
+                to="catalog.piece",
+            ),
         ),
         migrations.CreateModel(
             name="Recording",
@@ -759,6 +1028,17 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="recordings",
+                        to="catalog.piece",
+                    ),
+                ),
+                (
+                    "unlinked_from",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="By a correction or a moderator, which can be reverted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
                         to="catalog.piece",
                     ),
                 ),
@@ -877,6 +1157,99 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SiteEncoder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("preparing", "Being prepared"),
+                            ("ready", "Ready"),
+                            ("active", "In use"),
+                            ("retired", "No longer in use"),
+                            ("failed", "Failed"),
+                        ],
+                        default="preparing",
+                        max_length=20,
+                    ),
+                ),
+                ("version", models.CharField(blank=True, max_length=64)),
+                ("head", models.JSONField(blank=True, default=dict)),
+                ("message", models.TextField(blank=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("promoted", models.DateTimeField(blank=True, null=True)),
+                (
+                    "weights",
+                    models.BinaryField(help_text="None for the shipped encoder.", null=True),
+                ),
+            ],
+            options={
+                "ordering": ("-created",),
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("stage", "active")),
+                        fields=("stage",),
+                        name="one_siteencoder_in_use",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="SiteHead",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("preparing", "Being prepared"),
+                            ("ready", "Ready"),
+                            ("active", "In use"),
+                            ("retired", "No longer in use"),
+                            ("failed", "Failed"),
+                        ],
+                        default="preparing",
+                        max_length=20,
+                    ),
+                ),
+                ("version", models.CharField(blank=True, max_length=64)),
+                ("head", models.JSONField(blank=True, default=dict)),
+                ("message", models.TextField(blank=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("promoted", models.DateTimeField(blank=True, null=True)),
+                (
+                    "encoder",
+                    models.CharField(
+                        blank=True, help_text="Whose vectors it reads.", max_length=64
+                    ),
+                ),
+                ("report", models.JSONField(blank=True, default=dict)),
+            ],
+            options={
+                "ordering": ("-created",),
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("stage", "active")),
+                        fields=("stage",),
+                        name="one_sitehead_in_use",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="SourceRecord",
             fields=[
                 (
@@ -918,6 +1291,35 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="source_records",
                         to="catalog.piece",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StagedAnalysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("vector", pgvector.django.vector.VectorField(dimensions=256)),
+                ("estimate", models.JSONField(help_text="Fields of the analysis.")),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="staged",
+                        to="catalog.analysis",
+                    ),
+                ),
+                (
+                    "encoder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="staged",
+                        to="catalog.siteencoder",
                     ),
                 ),
             ],
@@ -1224,6 +1626,155 @@ class Migration(migrations.Migration):
                 "ordering": ("pk",),
             },
         ),
+        migrations.CreateModel(
+            name="ReviewItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=100, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("level", "A doubtful level"),
+                            ("recording", "A doubtful recording"),
+                            ("dead_link", "A dead link"),
+                            ("import", "A doubtful match"),
+                            ("correction", "A correction"),
+                            ("report", "A report of abuse"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "value",
+                    models.FloatField(
+                        help_text="Roughly, the chance of an error times what it matters."
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(blank=True, help_text="Empty while it waits.", max_length=200),
+                ),
+                (
+                    "decided",
+                    models.DateTimeField(
+                        blank=True, help_text="Alike for one bulk decision.", null=True
+                    ),
+                ),
+                (
+                    "skipped",
+                    models.DateTimeField(
+                        blank=True, help_text="It then goes to the back.", null=True
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="catalog.correction",
+                    ),
+                ),
+                ("edits", models.ManyToManyField(blank=True, to="catalog.edit")),
+                (
+                    "moderator",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "piece",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="review_items",
+                        to="catalog.piece",
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="catalog.recording",
+                    ),
+                ),
+                (
+                    "report",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="catalog.abusereport",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="catalog.sourcerecord",
+                    ),
+                ),
+                (
+                    "video",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="catalog.video",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": (models.OrderBy(models.F("skipped"), nulls_first=True), "-value", "pk"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Vote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("approves", models.BooleanField()),
+                (
+                    "counts",
+                    models.BooleanField(help_text="The account was established when it voted."),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="votes",
+                        to="catalog.correction",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="votes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="piece",
             index=django.contrib.postgres.indexes.GinIndex(
@@ -1282,6 +1833,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="opinion",
+            constraint=models.UniqueConstraint(fields=("piece", "user"), name="one_opinion_each"),
+        ),
+        migrations.AddConstraint(
             model_name="listing",
             constraint=models.UniqueConstraint(
                 fields=("piece", "board", "grade", "source"), name="listing_is_distinct"
@@ -1321,6 +1876,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="stagedanalysis",
+            constraint=models.UniqueConstraint(fields=("encoder", "analysis"), name="staged_once"),
+        ),
+        migrations.AddConstraint(
             model_name="student",
             constraint=models.CheckConstraint(
                 condition=models.Q(
@@ -1356,5 +1915,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("piece", "video_id"), name="video_is_distinct"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.UniqueConstraint(fields=("correction", "user"), name="one_vote_each"),
         ),
     ]

@@ -81,7 +81,7 @@ def difference(before: list[Any], after: list[Any]) -> tuple[list[Any], list[Any
 def make_change(
     piece: Piece, changes: Changes, source: Edit.Source, author: User | None, reason: str = ""
 ) -> Edit:
-    former, duplicate = changes.get("merged", (None, None))
+    former, duplicate = changes.get("merged", (0, 0))
     locked = (
         Piece.objects.select_for_update()
         .filter(pk__in=[piece.pk, former or duplicate])
@@ -156,7 +156,7 @@ def _change_set(piece: Piece, aspect: str, gone: list[Any], new: list[Any]) -> N
 def recording_sets(
     piece: Piece, source: Edit.Source, author: User | None, reason: str = ""
 ) -> Iterator[None]:
-    """Records as one edit whatever the block does to the piece's listings, videos and recordings."""
+    """Records as one edit whatever the block does to the piece's sets."""
     with transaction.atomic():
         before = {aspect: kind.of(piece) for aspect, kind in SETS.items()}
         yield

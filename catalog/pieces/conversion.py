@@ -26,6 +26,12 @@ def grades_on(board: Board, grades: list[str]) -> list[Grade]:
     return [grade for grade in board.grades if f"{board.key}:{grade.code}" in grades]
 
 
+def listings_of(piece: Piece) -> list[tuple[Board, list[Grade]]]:
+    return [
+        (board, grades) for board in BOARDS.values() if (grades := grades_on(board, piece.grades))
+    ]
+
+
 def read_in(board: Board, level: int, grades: list[str] | None = None) -> Reading:
     listed = grades_on(board, grades or [])
     if found := listed or board.grades_at(level):

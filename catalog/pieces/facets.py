@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q
@@ -113,7 +113,7 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
     selected = ", ".join(columns)
     sql = f"SELECT count(*), {selected} FROM ({pieces}) AS piece GROUP BY GROUPING SETS ({sets})"
     name = "facets-" + hashlib.sha256(repr((sql, parameters)).encode()).hexdigest()
-    if remembered := cache.get(name):
+    if remembered := caches["facets"].get(name):
         return remembered
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
@@ -122,5 +122,5 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
                 if value is not None:
                     tally[column][tuple(value) if isinstance(value, list) else value] += count
     if max(tally[column].total() for column in columns) > WORTH_REMEMBERING:
-        cache.set(name, tally, REMEMBERED_SECONDS)
+        caches["facets"].set(name, tally, REMEMBERED_SECONDS)
     return tally

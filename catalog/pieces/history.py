@@ -21,7 +21,9 @@ def describe(changes: Changes, level_then: int | None = None) -> list[str]:
     if changes.get("composer", [0])[0] is None:
         return ["Added to the catalogue."]
     return [
-        line for aspect, values in changes.items() for line in _lines(aspect, *values, level_then)
+        line
+        for aspect, (before, after) in changes.items()
+        for line in _lines(aspect, before, after, level_then)
     ]
 
 

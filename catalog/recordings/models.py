@@ -86,6 +86,10 @@ class Recording(Checked):
         return self.status not in (self.Status.QUEUED, self.Status.WORKING)
 
     @property
+    def public_name(self) -> str:
+        return self.name if self.url else f"A member’s own recording of {self.created:%-d %B %Y}"
+
+    @property
     def is_excerpt(self) -> bool:
         return bool(self.start or self.end)
 

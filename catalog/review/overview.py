@@ -4,12 +4,14 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Min
+from django.db.models import Count, F, Min
 from django.utils import timezone
 
 from catalog.analyses import pending
 from catalog.analyses.models import Analysis, PendingNotes
 from catalog.corrections.models import Correction
+from catalog.imports.download import NOTICE
+from catalog.imports.models import Import
 from catalog.recordings.models import Recording
 from catalog.review.models import ReviewItem
 from catalog.review.queue import waiting_items
@@ -44,18 +46,15 @@ def overview() -> dict[str, Any]:
             )
             for name, period in periods.items()
         },
+        "import": Import.objects.first(),
+        "notice": NOTICE,
         "agreement": _agreement(),
     }
 
 
 def _agreement() -> dict[str, float] | None:
     decided = Analysis.objects.filter(piece__decided_level__isnull=False)
-    misses = np.array(
-        [
-            estimate - level
-            for estimate, level in decided.values_list("level", "piece__decided_level")
-        ]
-    )
+    misses = np.array(decided.values_list(F("level") - F("piece__decided_level"), flat=True))
     if not len(misses):
         return None
     return {

@@ -32,12 +32,20 @@ def for_members(view: MembersView[P]) -> View[P]:
 
 
 def for_moderators(view: MembersView[P]) -> View[P]:
+    return _only_for(lambda user: user.is_staff, view)
+
+
+def for_admins(view: MembersView[P]) -> View[P]:
+    return _only_for(lambda user: user.is_superuser, view)
+
+
+def _only_for(is_allowed: Callable[[User], bool], view: MembersView[P]) -> View[P]:
     @wraps(view)
-    def moderating(
+    def guarded(
         request: HttpRequest, user: User, /, *args: P.args, **kwargs: P.kwargs
     ) -> HttpResponseBase:
-        if not user.is_staff:
+        if not is_allowed(user):
             raise PermissionDenied
         return view(request, user, *args, **kwargs)
 
-    return for_members(moderating)
+    return for_members(guarded)

@@ -8,6 +8,7 @@ from catalog.pieces.eras import Era
 from catalog.pieces.identity import slug
 from catalog.recordings.models import Recording
 from inference.errors import UnusableInput
+from inference.levels import HIGHEST_LEVEL
 from portal.recordings.forms import excerpt_from
 
 
@@ -58,7 +59,24 @@ class ProposalForm(LinkForm):
         max_length=250, help_text="With its key, number and movement, if it has them."
     )
     era = forms.ChoiceField(choices=[("", "Not sure"), *Era.choices], required=False)
-    field_order = ("composer", "title", "era")
+    level = forms.IntegerField(
+        min_value=0,
+        max_value=HIGHEST_LEVEL,
+        required=False,
+        help_text="From 0 to 10, if you know it.",
+    )
+    field_order = ("composer", "title", "era", "level")
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["url"].required = False
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors and not self.cleaned_data["url"] and self.cleaned_data["level"] is None:
+            raise forms.ValidationError(
+                "Give a recording or a level, so that the piece can have one."
+            )
 
     def clean_composer(self) -> str:
         if not PersonName.read(self.cleaned_data["composer"]).family:

@@ -10,10 +10,12 @@ from catalog.accounts.models import User
 from catalog.links.linking import PerhapsKnown, clip_at, link_recording, pieces_in, propose_piece
 from catalog.links.models import Video
 from catalog.links.youtube import is_youtube
-from catalog.pieces.models import Piece
+from catalog.pieces.changes import recording_sets
+from catalog.pieces.models import Edit, Piece
 from catalog.recordings.uploads import offer_recording, submit_link
 from inference.errors import UnusableInput
 from portal.accounts.signed_in import for_members
+from portal.going_back import refusal_as_message
 from portal.links.forms import LinkForm, OfferForm, ProposalForm
 from portal.pieces.views import piece_or_404
 
@@ -35,7 +37,8 @@ def link(request: HttpRequest) -> HttpResponse:
                 )
                 return redirect_to_login(reverse("link", query={"url": url}))
             if request.method == "POST":
-                return redirect(submit_link(url, request.user, form.excerpt))
+                with refusal_as_message(request):
+                    return redirect(submit_link(url, request.user, form.excerpt))
     return render(request, "links/link.html", {"form": form})
 
 
@@ -62,13 +65,17 @@ def add(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 def propose(request: HttpRequest, user: User) -> HttpResponse:
     form, candidates = ProposalForm(request.POST or None, initial=request.GET.dict()), []
     if form.is_valid():
-        composer, title, era = (form.cleaned_data[name] for name in ("composer", "title", "era"))
+        facts = {name: form.cleaned_data[name] for name in ("composer", "title", "era", "level")}
         try:
             with transaction.atomic():
                 chosen = request.POST.get("same", "")
                 known = piece_or_404(chosen) if chosen else None
-                piece = known or propose_piece(composer, title, era, user, "same" in request.POST)
-                return _link(request, user, piece, form)
+                piece = known or propose_piece(**facts, user=user, is_new="same" in request.POST)
+                return (
+                    _link(request, user, piece, form)
+                    if form.cleaned_data["url"]
+                    else redirect(piece)
+                )
         except PerhapsKnown as doubt:
             candidates = doubt.candidates
         except UnusableInput as error:
@@ -80,7 +87,10 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
 @for_members
 def remove_video(request: HttpRequest, user: User, id: int) -> HttpResponse:
     video = get_object_or_404(Video if user.is_staff else user.video_set.all(), pk=id)
-    video.delete()
+    with recording_sets(
+        video.piece, Edit.Source.MODERATOR if user.is_staff else Edit.Source.MEMBER, user
+    ):
+        video.delete()
     messages.info(request, "The video is no longer linked.")
     return redirect(video.piece)
 

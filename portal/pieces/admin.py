@@ -9,12 +9,11 @@ from django.http import HttpRequest
 from catalog.accounts.models import User
 from catalog.imports.placing import CatalogueLibrarian
 from catalog.links.models import Video
+from catalog.pieces.changes import recording_sets
 from catalog.pieces.editing import (
     add_pieces,
     edit_piece,
     follow_composer,
-    listings_of,
-    record_listings_edit,
 )
 from catalog.pieces.models import Composer, Edit, Listing, Piece
 from catalog.pieces.settling import settle
@@ -73,12 +72,8 @@ class PieceAdmin(admin.ModelAdmin[Piece]):
         edit_piece(obj, changes, Edit.Source.MODERATOR, cast(User, request.user))
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        before = listings_of(form.instance)
-        formset.save()
-        if formset.model is Listing and formset.has_changed():
-            record_listings_edit(
-                form.instance, before, Edit.Source.MODERATOR, cast(User, request.user)
-            )
+        with recording_sets(form.instance, Edit.Source.MODERATOR, cast(User, request.user)):
+            formset.save()
 
 
 @admin.register(Composer)

@@ -7,15 +7,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from catalog.analyses.models import Analysis
+from catalog.corrections.models import Correction
+from catalog.corrections.opinions import FEELINGS, opinions_on
 from catalog.links.models import Health
 from catalog.pieces.boards import BOARDS
-from catalog.pieces.conversion import grades_on
+from catalog.pieces.conversion import listings_of
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import landmarks, parts_of, piece_at
 from catalog.recommendations.after import next_after_piece
 from catalog.recordings.models import Recording
 from catalog.students.models import RepertoireEntry
-from portal.accounts.ownership import student_of
+from portal.accounts.ownership import student_of, user_of
 from portal.recordings.views import notes_response
 
 
@@ -52,11 +54,10 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
         "statuses": RepertoireEntry.Status.choices,
         "feels": RepertoireEntry.Feel.choices,
         "parts": parts_of(piece),
-        "listings": [
-            (board, grades)
-            for board in BOARDS.values()
-            if (grades := grades_on(board, piece.grades))
-        ],
+        "listings": listings_of(piece),
+        "opinions": opinions_on(piece, user_of(request)),
+        "feelings": FEELINGS,
+        "open_corrections": piece.corrections.filter(status__in=Correction.UNDECIDED),
         "sources": _by_source(piece),
         "videos": piece.videos.exclude(health=Health.GONE),
         "recordings": recordings,

@@ -46,7 +46,7 @@ def test_a_proposed_piece_has_a_page_but_is_in_no_list(client, member):
     piece = Piece.objects.get()
     assert (str(piece), piece.edits.get().author) == ("Air in G minor, Op. 3 No. 1", member)
     Piece.objects.update(level=3)
-    assert "has proposed this piece" in client.get(piece.get_absolute_url()).text
+    assert "has been proposed" in client.get(piece.get_absolute_url()).text
     assert client.get("/api/pieces").json()["count"] == 0
 
 

@@ -1,0 +1,167 @@
+"""One form for each kind of correction. Each gives the changes that it proposes."""
+
+from typing import Any
+
+from django import forms
+from django.forms import model_to_dict
+
+from catalog.corrections.models import AbuseReport
+from catalog.corrections.proposing import change_of_level
+from catalog.pieces.changes import SETS, Changes
+from catalog.pieces.conversion import grade_with_board
+from catalog.pieces.history import describe
+from catalog.pieces.models import Piece
+from catalog.pieces.queries import composers_with_pieces, piece_at
+from catalog.pieces.tonality import Tonality
+from inference.levels import LEVELS
+from portal.students.forms import LevelField
+from portal.templatetags.levels import level_name
+
+
+class CorrectionForm(forms.Form):
+    heading = ""
+    reason = forms.CharField(label="Why", max_length=1000, widget=forms.Textarea({"rows": 3}))
+
+    def __init__(self, piece: Piece, data: Any = None) -> None:
+        super().__init__(data)
+        self.piece = piece
+        self.fields["reason"] = self.fields.pop("reason")  # last
+
+    def changes(self) -> Changes:
+        raise NotImplementedError
+
+    def offer_rows(self, field: str, aspects: list[str], nothing: str = "") -> None:
+        """The piece's own listings or links, to choose one that is to go."""
+        self.rows = {
+            " ".join([aspect, *row]): (aspect, row)
+            for aspect in aspects
+            for row in SETS[aspect].of(self.piece)
+        }
+        names = {f"recordings {each.pk}": each.public_name for each in self.piece.recordings.all()}
+        choices = [
+            (value, names.get(value) or describe({aspect: [[row], []]})[0].removeprefix("Remove "))
+            for value, (aspect, row) in self.rows.items()
+        ]
+        self.fields[field].choices = [("", nothing), *choices] if nothing else choices  # type: ignore[attr-defined]
+
+
+class LevelForm(CorrectionForm):
+    heading = "Its level"
+    level = forms.TypedChoiceField(
+        choices=[(n, f"{n}: {level_name(n)}") for n in LEVELS], coerce=int
+    )
+
+    def __init__(self, piece: Piece, data: Any = None) -> None:
+        super().__init__(piece, data)
+        self.initial["level"] = piece.level
+
+    def changes(self) -> Changes:
+        return change_of_level(self.piece, self.cleaned_data["level"])
+
+
+class ListingForm(CorrectionForm):
+    heading = "A board’s grade"
+    grade = LevelField(label="Add this listing", required=False)
+    source = forms.CharField(
+        max_length=300, required=False, help_text="Such as “Syllabus 2025–26, list B”."
+    )
+    wrong = forms.ChoiceField(label="Remove this listing", required=False)
+
+    def __init__(self, piece: Piece, data: Any = None) -> None:
+        super().__init__(piece, data)
+        self.fields["grade"].offer(None)  # type: ignore[attr-defined]
+        self.offer_rows("wrong", ["listings"], "None")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("grade") and not self.cleaned_data.get("source"):
+            self.add_error("source", "A listing is a fact, so it needs a source.")
+
+    def changes(self) -> Changes:
+        grade, source, wrong = (self.cleaned_data[name] for name in ("grade", "source", "wrong"))
+        new = [
+            [board.key, rung.code, source]
+            for board, rung in map(grade_with_board, filter(None, [grade]))
+        ]
+        return {"listings": [[self.rows[wrong][1]] if wrong else [], new]}
+
+
+class DetailsForm(CorrectionForm):
+    heading = "Its details"
+    DETAILS = ("title", "catalogue", "composer", "era", "tonality", "collection", "nicknames")
+
+    def __init__(self, piece: Piece, data: Any = None) -> None:
+        super().__init__(piece, data)
+        self.fields = forms.fields_for_model(Piece, self.DETAILS) | self.fields
+        composers: Any = self.fields["composer"]
+        shown = [*composers_with_pieces().values_list("pk", flat=True), piece.composer_id]
+        composers.queryset = composers.queryset.filter(pk__in=shown).order_by("sort_name")
+        composers.label_from_instance = lambda composer: composer.sort_name
+        self.initial = model_to_dict(piece, self.DETAILS)
+        for name in self.DETAILS:  # so that a page left open proposes only what was typed into it
+            self.fields[name].show_hidden_initial = True
+
+    def clean_tonality(self) -> str:
+        key, _ = Tonality.find(f"in {self.cleaned_data['tonality']}")
+        if self.cleaned_data["tonality"] and not key:
+            raise forms.ValidationError("Write a key such as “C-sharp minor”.")
+        return str(key or "")
+
+    def changes(self) -> Changes:
+        wanted = self.cleaned_data | {"composer": self.cleaned_data["composer"].pk}
+        return {
+            name: [self.initial[name], wanted[name]]
+            for name in self.DETAILS
+            if name in self.changed_data
+        }
+
+
+class RecordingForm(CorrectionForm):
+    heading = "A wrong recording"
+    wrong = forms.ChoiceField(label="This is not of the piece", widget=forms.RadioSelect)
+
+    def __init__(self, piece: Piece, data: Any = None) -> None:
+        super().__init__(piece, data)
+        self.offer_rows("wrong", ["videos", "recordings"])
+
+    def changes(self) -> Changes:
+        aspect, row = self.rows[self.cleaned_data["wrong"]]
+        return {aspect: [[row], []]}
+
+
+class DuplicateForm(CorrectionForm):
+    heading = "A duplicate"
+    duplicate = forms.CharField(
+        label="The address of the other piece’s page",
+        help_text="That entry will be merged into this one.",
+    )
+
+    def clean_duplicate(self) -> Piece:
+        slug = self.cleaned_data["duplicate"].rpartition("/pieces/")[2].strip("/").partition("/")[0]
+        if piece := piece_at(slug):
+            return piece
+        raise forms.ValidationError(
+            "No piece has this address. Open its page, and copy it from there."
+        )
+
+    def changes(self) -> Changes:
+        return {"merged": [None, self.cleaned_data["duplicate"].pk]}
+
+
+KINDS: dict[str, type[CorrectionForm]] = {
+    "level": LevelForm,
+    "listing": ListingForm,
+    "details": DetailsForm,
+    "recording": RecordingForm,
+    "duplicate": DuplicateForm,
+}
+
+
+class CommentForm(forms.Form):
+    text = forms.CharField(label="Comment", max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+class ReportForm(forms.ModelForm[AbuseReport]):
+    class Meta:
+        model = AbuseReport
+        fields = ("reason", "page")
+        widgets = {"page": forms.HiddenInput, "reason": forms.Textarea({"rows": 4})}

@@ -1,0 +1,152 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog.accounts.models import User
+from catalog.analyses.models import Analysis
+from catalog.corrections.opinions import opinions_on
+from catalog.pieces.conversion import listings_of
+from catalog.pieces.models import LevelSource, Piece
+from catalog.pieces.queries import families_of, piece_at, pieces_by_key, pieces_with_ids
+from catalog.recommendations.nearest import nearest
+from catalog.review.deciding import Decision, Verdict, decide, last_decided, undo_last
+from catalog.review.models import ReviewItem
+from catalog.review.queue import waiting_items
+from inference.levels import HIGHEST_LEVEL, LEVELS
+from portal.accounts.signed_in import for_moderators
+from portal.going_back import refusal_as_message
+from portal.recordings.views import notes_response
+
+NEIGHBOURS = 5
+
+
+class DecisionForm(forms.Form):
+    item = forms.ModelMultipleChoiceField(ReviewItem.objects.all())
+    verdict = forms.ChoiceField(choices=[(each, each) for each in Verdict], required=False)
+    level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL, required=False)
+    same = forms.SlugField(required=False)
+
+    def decision(self) -> Decision:
+        verdict, level, same = (self.cleaned_data[name] for name in ("verdict", "level", "same"))
+        if not verdict and level is None and not same:
+            raise BadRequest
+        return Decision(
+            Verdict(verdict or (Verdict.SAME if same else Verdict.SET_LEVEL)), level, piece_at(same)
+        )
+
+
+@require_safe
+@for_moderators
+def queue(request: HttpRequest, user: User) -> HttpResponse:
+    items = _of_the_kind_asked(request).select_related(
+        "piece__composer", "record", "report__account"
+    )
+    counts = dict(waiting_items().order_by().values_list("kind").annotate(Count("pk")))
+    context = {
+        "page": Paginator(items.defer("record__midi"), 25).get_page(request.GET.get("page")),
+        "kinds": [
+            (kind, label, counts[kind]) for kind, label in ReviewItem.Kind.choices if kind in counts
+        ],
+        "last": last_decided(user),
+        "levels": LEVELS,
+    }
+    return render(request, "review/queue.html", context)
+
+
+@require_safe
+@for_moderators
+def item(request: HttpRequest, user: User, item_id: int) -> HttpResponse:
+    item = get_object_or_404(ReviewItem, pk=item_id)
+    context: dict[str, Any] = {
+        "item": item,
+        "is_waiting": waiting_items().filter(pk=item_id).exists(),
+        "left": _of_the_kind_asked(request).count(),
+        "last": last_decided(user),
+        "levels": LEVELS,
+    }
+    if item.record:
+        context["candidates"] = pieces_by_key(item.record.candidates).values()
+    if piece := item.piece:
+        context |= {
+            "piece": piece,
+            "analysis": _heard_in(item),
+            "listings": listings_of(piece),
+            "opinions": opinions_on(piece),
+            "neighbours": _neighbours(piece),
+            "videos": piece.videos.all(),
+        }
+    return render(request, "review/item.html", context)
+
+
+@require_safe
+@for_moderators
+def notes(request: HttpRequest, user: User, item_id: int) -> HttpResponse:
+    return notes_response(_heard_in(get_object_or_404(ReviewItem, pk=item_id)))
+
+
+@require_POST
+@for_moderators
+def decide_items(request: HttpRequest, user: User) -> HttpResponse:
+    form = DecisionForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Tick at least one item that is still in the queue.")
+        return redirect(_address("review", request))
+    ids = [each.pk for each in form.cleaned_data["item"]]
+    with refusal_as_message(request):
+        if len(decide(ids, form.decision(), user)) < len(ids):
+            messages.info(request, "Another moderator was quicker, and their decision stands.")
+    following = (
+        _of_the_kind_asked(request).exclude(pk__in=ids).first()
+        if "onward" in request.POST
+        else None
+    )
+    return redirect(
+        _address("review-item", request, following.pk) if following else _address("review", request)
+    )
+
+
+@require_POST
+@for_moderators
+def undo(request: HttpRequest, user: User) -> HttpResponse:
+    undone = []
+    with refusal_as_message(request):
+        undone = undo_last(user)
+    return redirect(
+        _address("review-item", request, undone[0].pk)
+        if len(undone) == 1
+        else _address("review", request)
+    )
+
+
+def _of_the_kind_asked(request: HttpRequest) -> QuerySet[ReviewItem]:
+    kind = request.GET.get("kind")
+    return waiting_items().filter(kind=kind) if kind in ReviewItem.Kind.values else waiting_items()
+
+
+def _address(name: str, request: HttpRequest, *arguments: int) -> str:
+    return reverse(name, args=arguments, query={"kind": request.GET.getlist("kind")})
+
+
+def _heard_in(item: ReviewItem) -> Analysis | None:
+    """A recording that its owner has taken back is private again."""
+    return getattr(
+        item.recording if item.recording and item.recording.piece_id else item.piece,
+        "analysis",
+        None,
+    )
+
+
+def _neighbours(piece: Piece) -> list[Piece]:
+    """The nearest pieces whose level is a fact."""
+    if not (analysis := getattr(piece, "analysis", None)):
+        return []
+    known = ~Q(level_source=LevelSource.ESTIMATE) & ~Q(pk__in=families_of([piece]))
+    return pieces_with_ids(list(nearest(analysis.vector, analysis.encoder, known, NEIGHBOURS)))
