@@ -3,7 +3,7 @@ from django.urls import include, path, register_converter
 
 from portal.accounts import account, tokens
 from portal.accounts.views import first_admin
-from portal.api import api
+from portal.api.root import api
 from portal.boards import views as boards
 from portal.downloads import SheetKind
 from portal.health import health

@@ -1,0 +1,92 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema, Status
+
+from catalog.corrections import proposing
+from catalog.corrections.models import Correction
+from catalog.pieces.boards import BOARDS
+from catalog.pieces.changes import Changes
+from catalog.pieces.history import describe
+from catalog.pieces.models import Piece
+from inference.errors import UnusableInput
+from portal.api.access import MembersRequest
+from portal.api.schemas import Id, Page, Text, WholeLevel, piece_with_id
+
+router = Router()
+
+
+class LevelChange(Schema):
+    kind: Literal["level"]
+    level: WholeLevel
+
+    def of(self, piece: Piece) -> Changes:
+        return proposing.change_of_level(piece, self.level)
+
+
+class NewListing(Schema):
+    kind: Literal["listing"]
+    board: Text
+    grade: Text
+    source: Text = Field(min_length=1, max_length=300)
+
+    def of(self, piece: Piece) -> Changes:
+        board = BOARDS.get(self.board.lower())
+        if not (board and (grade := board.grade_named(self.grade))):
+            raise UnusableInput("No such board and grade. /api/boards lists them.")
+        return {"listings": [[], [[board.key, grade.code, self.source]]]}
+
+
+class Duplicate(Schema):
+    kind: Literal["duplicate"]
+    duplicate_id: Id = Field(description="The piece that is to be merged into this one.")
+
+    def of(self, piece: Piece) -> Changes:
+        return {"merged": [None, piece_with_id(self.duplicate_id).pk]}
+
+
+class Proposal(Schema):
+    piece_id: Id
+    reason: Text = Field(min_length=1, max_length=1000)
+    change: LevelChange | NewListing | Duplicate = Field(discriminator="kind")
+
+
+class Ballot(Schema):
+    approves: bool
+
+
+class CorrectionOut(Schema):
+    id: int
+    piece_id: int
+    changes: list[str]
+    reason: str
+    status: Correction.Status
+    created: datetime
+
+    @staticmethod
+    def resolve_changes(correction: Correction) -> list[str]:
+        return describe(correction.changes, correction.level_then)
+
+
+@router.get("", response=list[CorrectionOut], summary="The undecided ones, the latest first")
+def corrections(request: MembersRequest, page: Query[Page]) -> QuerySet[Correction]:
+    return Correction.objects.filter(status__in=Correction.UNDECIDED)[page.rows]
+
+
+@router.post("", response={201: CorrectionOut}, summary="Propose one")
+def propose(request: MembersRequest, proposal: Proposal) -> Status[Any]:
+    piece = piece_with_id(proposal.piece_id)
+    changes = proposal.change.of(piece)
+    return Status(201, proposing.propose_correction(piece, changes, proposal.reason, request.user))
+
+
+@router.get("/{correction_id}", response=CorrectionOut, summary="One, with its outcome")
+def correction(request: MembersRequest, correction_id: int) -> Correction:
+    return get_object_or_404(Correction, pk=correction_id)
+
+
+@router.put("/{correction_id}/vote", response=CorrectionOut, summary="Vote for or against it")
+def vote(request: MembersRequest, correction_id: int, ballot: Ballot) -> Correction:
+    return proposing.cast_vote(correction(request, correction_id), request.user, ballot.approves)

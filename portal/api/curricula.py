@@ -1,0 +1,140 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema, Status
+
+from catalog.curricula import editing
+from catalog.curricula.models import LONGEST_NOTES, Curriculum, Item, Unit
+from catalog.curricula.plan import Plan
+from catalog.curricula.sharing import readable_by
+from inference.errors import UnusableInput
+from portal.api.access import MembersRequest
+from portal.api.schemas import Id, Page, PieceOut, Text, WholeLevel, described, piece_with_id
+from portal.curricula.access import own_curriculum, own_item, own_unit
+
+router = Router()
+
+
+class Heading(Schema):
+    title: Text = Field(min_length=1, max_length=200)
+    notes: Text = Field("", max_length=LONGEST_NOTES)
+
+
+class ItemIn(Schema):
+    """A piece of the catalogue, or else a title in your own words."""
+
+    piece_id: Id | None = None
+    composer: Text = Field("", max_length=200)
+    title: Text = Field("", max_length=500)
+    level: WholeLevel | None = None
+    notes: Text = Field("", max_length=LONGEST_NOTES)
+
+    def item(self) -> Item:
+        if not (self.piece_id or self.title.strip()):
+            raise UnusableInput("An item needs a piece_id or a title.")
+        piece = piece_with_id(self.piece_id) if self.piece_id else None
+        words = self.dict(include={"composer", "title", "notes"})
+        return Item(piece=piece, own_level=self.level, **words)
+
+
+class UnitIn(Heading):
+    items: list[ItemIn] = Field([], max_length=editing.MOST_ITEMS)
+
+
+class CurriculumIn(Heading):
+    units: list[UnitIn] = Field([], max_length=editing.MOST_UNITS)
+
+
+class Move(Schema):
+    unit_id: Id
+    before: Id | None = Field(None, description="An item's id. With none, it goes to the end.")
+
+
+class ItemOut(Schema):
+    id: int
+    piece: PieceOut | None
+    composer: str
+    title: str
+    level: int | None
+    notes: str
+
+
+class UnitOut(Schema):
+    id: int
+    title: str
+    notes: str
+    items: list[ItemOut]
+
+
+class CurriculumOut(Schema):
+    id: UUID
+    title: str
+    notes: str
+    changed: datetime
+
+
+class CurriculumInFull(CurriculumOut):
+    units: list[UnitOut]
+
+
+def _in_full(curriculum: Curriculum) -> dict[str, Any]:
+    def item(each: Item) -> dict[str, Any]:
+        return vars(each) | {"piece": each.piece and described(each.piece), "level": each.level}
+
+    units = Plan.of(curriculum).units.items()
+    return vars(curriculum) | {
+        "units": [vars(unit) | {"items": [item(each) for each in items]} for unit, items in units]
+    }
+
+
+@router.get("", response=list[CurriculumOut], summary="My curricula")
+def curricula(request: MembersRequest, page: Query[Page]) -> QuerySet[Curriculum]:
+    return request.user.curricula.all()[page.rows]
+
+
+@router.post("", response={201: CurriculumInFull}, summary="Make one")
+def create(request: MembersRequest, new: CurriculumIn) -> Status[Any]:
+    editing.check_size(sum(len(unit.items) for unit in new.units))
+    units = [
+        (Unit(title=unit.title, notes=unit.notes), [each.item() for each in unit.items])
+        for unit in new.units
+    ]
+    made = editing.create_curriculum(request.user, new.title, units, notes=new.notes)
+    return Status(201, _in_full(made))
+
+
+@router.get("/{id}", response=CurriculumInFull, summary="One that is mine, assigned or published")
+def curriculum(request: MembersRequest, id: UUID) -> dict[str, Any]:
+    return _in_full(get_object_or_404(readable_by(request.user), pk=id))
+
+
+@router.delete("/{id}", response={204: None}, summary="Delete it")
+def delete_curriculum(request: MembersRequest, id: UUID) -> None:
+    own_curriculum(request.user, id).delete()
+
+
+@router.post("/{id}/units", response=CurriculumInFull, summary="Add a unit at the end")
+def add_unit(request: MembersRequest, id: UUID, new: Heading) -> dict[str, Any]:
+    return _in_full(editing.add_unit(own_curriculum(request.user, id), **new.dict()).curriculum)
+
+
+@router.post("/units/{id}/items", response=CurriculumInFull, summary="Add a piece to a unit")
+def add_item(request: MembersRequest, id: int, new: ItemIn) -> dict[str, Any]:
+    editing.add_items(unit := own_unit(request.user, id), [new.item()])
+    return _in_full(unit.curriculum)
+
+
+@router.post("/items/{id}/move", response=CurriculumInFull, summary="Move a piece")
+def move_item(request: MembersRequest, id: int, to: Move) -> dict[str, Any]:
+    item = own_item(request.user, id)
+    unit = get_object_or_404(item.unit.curriculum.units, pk=to.unit_id)
+    editing.move_item(item, unit, to.before)
+    return _in_full(unit.curriculum)
+
+
+@router.delete("/items/{id}", response={204: None}, summary="Remove a piece")
+def remove_item(request: MembersRequest, id: int) -> None:
+    editing.set_removed(own_item(request.user, id), True)

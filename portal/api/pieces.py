@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from catalog.pieces.browsing import Browse
+from catalog.pieces.eras import Era
+from catalog.pieces.queries import slice_of
+from catalog.recommendations.after import HOW_MANY, next_after_piece
+from catalog.search.query import MAX_QUERY_LENGTH
+from portal.api.schemas import (
+    Level,
+    Limit,
+    Page,
+    Parameters,
+    PieceOut,
+    Suggested,
+    Text,
+    described,
+    piece_with_id,
+    suggested,
+)
+
+router = Router()
+
+
+class Search(Page):
+    q: Text = Field("", max_length=MAX_QUERY_LENGTH)
+    level_min: Level | None = None
+    level_max: Level | None = None
+    era: Era | None = None
+
+
+class Next(Parameters):
+    limit: Limit = HOW_MANY
+
+
+class Found(Schema):
+    items: list[PieceOut]
+    count: int = Field(description="Of all matches, whatever the limit.")
+
+
+class ListingOut(Schema):
+    board: str
+    grade: str
+    source: str
+
+
+class PieceInFull(PieceOut):
+    tonality: str
+    nicknames: list[str]
+    collection: str
+    parent_id: int | None
+    seconds: float | None
+    listings: list[ListingOut]
+
+
+@router.get("", response=Found, summary="Search and filter pieces, best match first")
+def search(request: HttpRequest, search: Query[Search]) -> dict[str, Any]:
+    pieces = Browse(search.q, search.level_min, search.level_max, era=search.era or "").pieces
+    page = slice_of(pieces, search.rows.start, search.rows.stop)
+    return {"items": [described(piece) for piece in page], "count": pieces.count()}
+
+
+@router.get("/{id}", response=PieceInFull, summary="One piece, with its board grades")
+def piece(request: HttpRequest, id: int) -> dict[str, Any]:
+    found = piece_with_id(id)
+    return described(found) | {"listings": found.listings.all()}
+
+
+@router.get(
+    "/{id}/next", response=Suggested, summary="The nearest pieces, from this level to one above"
+)
+def next_pieces(request: HttpRequest, id: int, wanted: Query[Next]) -> dict[str, Any]:
+    return suggested(next_after_piece(piece_with_id(id), wanted.limit))

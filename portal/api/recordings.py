@@ -1,0 +1,82 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Form, Query, Router, Schema, Status
+from ninja.files import UploadedFile
+
+from catalog.recommendations.after import next_after_recording
+from catalog.recommendations.nearest import recognise
+from catalog.recordings.models import Recording
+from catalog.recordings.uploads import recordings_of, submit_recording
+from inference.errors import UnusableInput
+from inference.limits import FASTEST_TEMPO, SLOWEST_TEMPO
+from portal.api.access import MembersRequest
+from portal.api.schemas import Page, Suggested, suggested
+from portal.rate_limits import spend_for
+from portal.recordings.forms import excerpt_from
+
+router = Router()
+
+
+class Submission(Schema):
+    start: str = Field("", description="As 1:30, or in seconds.")
+    end: str = ""
+    tempo: int | None = Field(
+        None, ge=SLOWEST_TEMPO, le=FASTEST_TEMPO, description="For a score with no tempo mark."
+    )
+
+
+class AnalysisOut(Schema):
+    level: float
+    low: int = Field(description="With `high`, the 80% range.")
+    high: int
+    seconds: float
+    flags: list[str] = Field(validation_alias="doubts", description="Reasons for doubt.")
+
+
+class RecordingOut(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    status: Recording.Status
+    progress: float
+    error: str
+    analysis: AnalysisOut | None = None
+
+
+def _theirs(request: MembersRequest) -> QuerySet[Recording]:
+    recordings = recordings_of(request.user).select_related("analysis")
+    return recordings.defer("analysis__notes", "analysis__explanation")
+
+
+@router.post("", response={202: RecordingOut}, summary="Submit audio, MIDI or MusicXML")
+def submit(request: MembersRequest, file: File[UploadedFile], how: Form[Submission]) -> Status[Any]:
+    spend_for(request, "uploads")
+    return Status(202, submit_recording(file, request.user, excerpt_from(how.dict()), how.tempo))
+
+
+@router.get("", response=list[RecordingOut], summary="My recordings, the latest first")
+def recordings(request: MembersRequest, page: Query[Page]) -> QuerySet[Recording]:
+    return _theirs(request)[page.rows]
+
+
+@router.get("/{id}", response=RecordingOut, summary="Poll until it is neither queued nor working")
+def recording(request: MembersRequest, id: UUID) -> Recording:
+    return get_object_or_404(_theirs(request), pk=id)
+
+
+@router.get("/{id}/next", response=Suggested, summary="What to play after it")
+def next_after(request: MembersRequest, id: UUID) -> dict[str, Any]:
+    graded = recording(request, id)
+    if graded.status != Recording.Status.DONE:
+        raise UnusableInput("This recording has no level.")
+    known = graded.piece or recognise(graded.analysis)
+    return suggested(next_after_recording(graded.analysis, known))
+
+
+@router.delete("/{id}", response={204: None}, summary="Delete it, with its file and its result")
+def delete_recording(request: MembersRequest, id: UUID) -> None:
+    recording(request, id).delete()

@@ -1,0 +1,73 @@
+from datetime import date
+from typing import Any
+
+from ninja import Field, Query, Router, Schema
+
+from catalog.recommendations.for_student import HOW_MANY, Aim, next_for_student
+from catalog.students.models import RepertoireEntry
+from catalog.students.repertoire import forget_piece, mark_piece, student_for
+from catalog.students.standing import Standing
+from inference.errors import UnusableInput
+from portal.accounts.ownership import student_of
+from portal.api.access import MembersRequest
+from portal.api.schemas import (
+    Parameters,
+    PieceOut,
+    Suggested,
+    WholeLevel,
+    described,
+    piece_with_id,
+    suggested,
+)
+
+router = Router()
+
+
+class Mark(Schema):
+    status: RepertoireEntry.Status
+    feel: RepertoireEntry.Feel | None = None
+
+
+class EntryOut(Mark):
+    piece: PieceOut
+    since: date
+
+
+class RepertoireOut(Schema):
+    level: int | None
+    items: list[EntryOut]
+
+
+class Wanted(Parameters):
+    aim: Aim = Aim.STEP_UP
+    level: WholeLevel | None = Field(None, description="In place of my own.")
+    limit: int = Field(HOW_MANY, ge=1, le=50)
+
+
+def _entry(entry: RepertoireEntry) -> dict[str, Any]:
+    return vars(entry) | {"piece": described(entry.piece), "feel": entry.feel or None}
+
+
+@router.get("", response=RepertoireOut, summary="My level and my pieces")
+def repertoire(request: MembersRequest) -> dict[str, Any]:
+    standing = Standing.of(student_of(request))
+    return {"level": standing.level, "items": [_entry(each) for each in standing.entries]}
+
+
+@router.get("/next", response=Suggested, summary="My next pieces")
+def my_next(request: MembersRequest, wanted: Query[Wanted]) -> dict[str, Any]:
+    standing = Standing.of(student_of(request))
+    if (level := standing.level if wanted.level is None else wanted.level) is None:
+        raise UnusableInput("Mark a piece as learned, or give a level.")
+    return suggested(next_for_student(standing, level, wanted.aim, limit=wanted.limit))
+
+
+@router.put("/{piece_id}", response=EntryOut, summary="Mark a piece")
+def mark(request: MembersRequest, piece_id: int, mark: Mark) -> dict[str, Any]:
+    piece = piece_with_id(piece_id)
+    return _entry(mark_piece(student_for(request.user), piece, mark.status, mark.feel))
+
+
+@router.delete("/{piece_id}", response={204: None}, summary="Take a piece off my lists")
+def forget(request: MembersRequest, piece_id: int) -> None:
+    forget_piece(student_for(request.user), piece_with_id(piece_id))

@@ -1,0 +1,76 @@
+"""What several parts of the API take and give."""
+
+from typing import Annotated, Any, Literal
+
+from django.http import Http404
+from ninja import Field, Schema
+from pydantic import model_validator
+
+from catalog.pieces.eras import Era
+from catalog.pieces.models import LevelSource, Piece
+from catalog.pieces.queries import pieces_with_ids
+from catalog.recommendations.choosing import Suggestion
+from inference.levels import HIGHEST_LEVEL
+
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+Level = Annotated[float, Field(ge=0, le=HIGHEST_LEVEL)]
+WholeLevel = Annotated[int, Field(ge=0, le=HIGHEST_LEVEL)]
+Limit = Annotated[int, Field(ge=1, le=10_000)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]  # PostgreSQL cannot store that character
+
+
+class Parameters(Schema):
+    @model_validator(mode="wrap")
+    @classmethod
+    def _as_typed(cls, given: Any, handler: Any) -> Any:
+        """An empty parameter is no parameter, and an era is in any letter case."""
+        if isinstance(given, dict):
+            given = {name: value for name, value in given.items() if value != ""}
+            if "era" in given:
+                given["era"] = given["era"].capitalize()
+        return handler(given)
+
+
+class Page(Parameters):
+    limit: Limit = 20
+    offset: Offset = 0
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+class PieceOut(Schema):
+    id: int
+    key: str = Field(description="The same on every Gradus site, and never changed.")
+    url: str
+    composer: str
+    title: str
+    catalogue: str
+    era: Era | Literal[""] = Field(description="Empty where no source states it.")
+    level: int | None = Field(description="From 0 to 10. Every piece in a search has one.")
+    level_source: LevelSource | Literal[""]
+
+
+class SuggestionOut(PieceOut):
+    reason: str
+
+
+class Suggested(Schema):
+    items: list[SuggestionOut]
+
+
+def described(piece: Piece) -> dict[str, Any]:
+    return vars(piece) | {"url": piece.get_absolute_url(), "composer": piece.composer.name}
+
+
+def suggested(suggestions: list[Suggestion]) -> dict[str, Any]:
+    return {"items": [described(each.piece) | {"reason": each.reason} for each in suggestions]}
+
+
+def piece_with_id(id: int) -> Piece:
+    """A merged duplicate's id leads to the piece that absorbed it."""
+    if 0 < id < 2**63 and (found := pieces_with_ids([id])):
+        return found[0]
+    raise Http404
