@@ -22,6 +22,11 @@ from inference.paper.variants import VARIANTS
 from inference.weights import SHIPPED
 
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+sounds_option = click.option(
+    "--sounds",
+    type=FOLDER,
+    help="Pianos to render on, as for the transcriber.  [default: modelled ones]",
+)
 
 
 class GraderByDefault(click.Group):
@@ -54,16 +59,23 @@ def shipped_model(function: Callable[..., None]) -> click.Command:
 
 
 @shipped_model
+@sounds_option
 def grader(
-    data: Path, out: Path, checkpoints: Path, steps: int | None, seed: int, device: str
+    data: Path,
+    out: Path,
+    checkpoints: Path,
+    steps: int | None,
+    seed: int,
+    device: str,
+    sounds: Path | None,
 ) -> None:
     """The grader, and others without a fold or some composers to measure it by."""
     from inference.devices import choose_device
     from inference.training.grader import Recipe, train_grader
 
     recipe = Recipe(steps or Recipe.steps, seed)
-    with _run(data, out, checkpoints, recipe) as (corpus, state):
-        train_grader(corpus, out, state, recipe, choose_device(device))
+    with _run(data, out, checkpoints, recipe, sounds) as (corpus, state):
+        train_grader(corpus, sounds, out, state, recipe, choose_device(device))
 
 
 @shipped_model
@@ -133,11 +145,7 @@ def hands(
 @click.option(
     "--hop", type=click.Choice([160, 320, 640]), default=160, show_default=True, help="The CQT's."
 )
-@click.option(
-    "--sounds",
-    type=FOLDER,
-    help="Pianos to render on, as for the transcriber.  [default: modelled ones]",
-)
+@sounds_option
 @seed_option
 @device_option
 def paper(

@@ -143,6 +143,9 @@ class Overview(nn.Module):
         inputs = self.weigh(overall)
         if self.training:
             inputs = inputs + 0.4 * torch.randn_like(inputs)
+        return self.read(inputs)
+
+    def read(self, inputs: Tensor) -> Tensor:
         hidden = nn.functional.gelu(inputs @ self.first + self.bias)
         return (hidden @ self.second).transpose(0, 1).flatten(1)
 

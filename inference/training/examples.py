@@ -12,6 +12,7 @@ from inference.corpus import ERAS, CorpusFile
 from inference.grading.features import FRAMES_PER_STEP, Features
 from inference.grading.head import THRESHOLDS
 from inference.notes import KEYS, Array
+from inference.training.hearings import Hearings
 from inference.training.takes import Takes
 
 EXCERPT_STEPS = 24
@@ -28,8 +29,12 @@ class Labels(NamedTuple):
 
 
 class Examples:
-    def __init__(self, files: list[CorpusFile], takes: Takes, device: torch.device) -> None:
+    def __init__(
+        self, files: list[CorpusFile], takes: Takes, hearings: Hearings, device: torch.device
+    ) -> None:
         self.takes, self.device = [takes[file.name] for file in files], device
+        pairs = np.stack([hearings[file.name] for file in files if file.name in hearings])
+        self.played, self.heard = torch.from_numpy(pairs).to(device).unbind(1)
         above = _ordinal_targets(files)
         has_level = ~np.isnan(above[:, 0])
         pieces = _numbered([file.psyllabus_key or file.name for file in files])

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from inference.checkpoints import save_checkpoint
 from inference.corpus import CorpusFile
-from inference.grading.encoder import MEMBERS, OVERVIEW, PARTS, PASSAGES, Encoder
+from inference.grading.encoder import MEMBERS, OVERVIEW, PARTS, PASSAGES, Encoder, Overview
 from inference.grading.features import Features
 from inference.grading.grader import Grader, embed
 from inference.grading.head import Head
@@ -20,6 +20,7 @@ from inference.held_out import by_composer, by_fold, without
 from inference.levels import VECTOR_SIZE
 from inference.training.calibration import Outcome, calibrate
 from inference.training.examples import Examples
+from inference.training.hearings import prepare_hearings
 from inference.training.kernel import fit_kernel
 from inference.training.objective import MIDDLE_LEVEL, Objective
 from inference.training.resume import Resumable
@@ -27,6 +28,7 @@ from inference.training.takes import Takes, prepare_takes
 from inference.weights import ENCODER_FILE, HEAD_FILE
 
 SAVE_EVERY = 200
+HEARINGS_IN_A_BATCH = 24
 SAY = (4.0, 8.0, 5.0, 1.3, 0.75)  # the usual length of each of the vector's `PARTS`
 
 
@@ -37,17 +39,24 @@ class Recipe:
     width: int = 8
     passage_share: float = 0.05  # of the score
     kernel_share: float = 0.35  # the overview has the rest
+    stretch: float = 1.04  # about the middle level: regularised scores fall short at both ends
 
 
 def train_grader(
-    corpus: list[CorpusFile], out: Path, checkpoints: Path, recipe: Recipe, device: torch.device
+    corpus: list[CorpusFile],
+    sounds: Path | None,
+    out: Path,
+    checkpoints: Path,
+    recipe: Recipe,
+    device: torch.device,
 ) -> None:
     takes = prepare_takes(corpus, checkpoints / "takes.pickle", recipe.seed)
+    hearings = prepare_hearings(corpus, sounds, checkpoints / "heard.pickle", recipe.seed, device)
     parts = by_fold(corpus) | by_composer(corpus)
     parts[""] = []  # the shipped model
     outcomes: list[tuple[str, Outcome]] = []
     for name, held_out in parts.items():
-        examples = Examples(without(corpus, held_out), takes, device)
+        examples = Examples(without(corpus, held_out), takes, hearings, device)
         _save(*fit(examples, recipe, checkpoints / (name or "all")), out / name)
         outcomes += _outcomes(Grader.load(out / name, device), held_out, takes)
 
@@ -99,6 +108,7 @@ def fit(examples: Examples, recipe: Recipe, checkpoints: Path) -> tuple[Encoder,
         + recipe.kernel_share * MIDDLE_LEVEL
         + weights @ encoder.centre
     )
+    weights, bias = recipe.stretch * weights, MIDDLE_LEVEL + recipe.stretch * (bias - MIDDLE_LEVEL)
     return encoder, Head((weights * encoder.spread).tolist(), float(bias))
 
 
@@ -127,7 +137,12 @@ class Lesson:
             rng = np.random.default_rng([recipe.seed, step])
             takes, labels = examples.draw(self.pieces, rng)
             optimiser.zero_grad()
-            objective(self.half(*self.inputs(takes, rng)), labels).backward()
+            loss = objective(self.half(*self.inputs(takes, rng)), labels)
+            if isinstance(self.half, Overview):
+                drawn = rng.integers(len(examples.heard), size=HEARINGS_IN_A_BATCH).tolist()
+                pair = (self.half.weigh(each[drawn]) for each in (examples.played, examples.heard))
+                loss += objective.mishearing_loss(*map(self.half.read, pair))
+            loss.backward()
             nn.utils.clip_grad_norm_(learners.parameters(), 2.0)
             optimiser.step()
             schedule.step()

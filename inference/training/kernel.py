@@ -11,6 +11,7 @@ from inference.training.objective import MIDDLE_LEVEL
 
 SMOOTHNESS = 6e-5
 COMPOSER_PENALTY = 0.1
+MISHEARING_PENALTY = 0.5
 BEYOND_THE_SCALE = 0.8  # the highest level has no upper bound, so its pieces lie well above it
 
 
@@ -28,8 +29,12 @@ def fit_kernel(encoder: Encoder, examples: Examples, seed: int) -> None:
     kernel.landmarks.copy_(inputs[chosen].half())  # as they will be stored
     composers = functional.one_hot(examples.labels.composer[rows])
     design = torch.cat([kernel.likeness(inputs), composers], dim=1).cpu().double()
+    played, heard = map(encoder.overview.weigh, (examples.played, examples.heard))
+    misheard = (kernel.likeness(heard) - kernel.likeness(played)).cpu().double()
     penalty = torch.block_diag(
-        SMOOTHNESS * kernel.likeness(kernel.landmarks).cpu().double() + 1e-7 * torch.eye(size),
+        SMOOTHNESS * kernel.likeness(kernel.landmarks).cpu().double()
+        + MISHEARING_PENALTY * misheard.T @ misheard / len(misheard)
+        + 1e-7 * torch.eye(size),
         COMPOSER_PENALTY * torch.eye(composers.shape[1]),
     )
     above = examples.labels.above[rows].cpu().double()

@@ -10,7 +10,7 @@ from inference.training.examples import Labels
 
 TRAINING_BLUR = 0.55
 MIDDLE_LEVEL = 6.0
-ERA, COMPOSER, SAME_PIECE = 2.0, 1.0, 1.0
+ERA, COMPOSER, SAME_PIECE, MISHEARING = 2.0, 1.0, 1.0, 3.0
 
 
 class Objective(nn.Module):
@@ -24,18 +24,25 @@ class Objective(nn.Module):
         self.composer = nn.Linear(size, composers)
 
     def forward(self, half: Tensor, labels: Labels) -> Tensor:
-        scores = (half.unflatten(1, self.level.shape) * self.level).sum(dim=2) + self.level_bias
         return (
-            ordinal_loss(scores + MIDDLE_LEVEL, labels)
+            ordinal_loss(self._scores(half), labels)
             + ERA * functional.cross_entropy(self.era(half), labels.era)
             + COMPOSER * functional.cross_entropy(self.composer(half), labels.composer)
             + SAME_PIECE * same_piece_loss(half, labels.piece)
         )
 
+    def mishearing_loss(self, played: Tensor, heard: Tensor) -> Tensor:
+        """The transcriber's errors should not move the score."""
+        return MISHEARING * (self._scores(heard) - self._scores(played)).mean(dim=1).square().mean()
+
     def mean_score(self) -> tuple[Tensor, Tensor]:
         """The members' mean score, as weights on the half and a bias."""
         weights = self.level.detach().flatten() / len(self.level)
         return weights, self.level_bias.detach().mean() + MIDDLE_LEVEL
+
+    def _scores(self, half: Tensor) -> Tensor:
+        scores = (half.unflatten(1, self.level.shape) * self.level).sum(dim=2)
+        return scores + self.level_bias + MIDDLE_LEVEL
 
 
 def ordinal_loss(scores: Tensor, labels: Labels) -> Tensor:

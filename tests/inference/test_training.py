@@ -8,9 +8,10 @@ import torch
 from click.testing import CliRunner
 
 from inference.corpus import read_corpus
-from inference.grading.encoder import ContextAttention
-from inference.training import grader, resume, transcriber
+from inference.grading.encoder import PASSAGES, ContextAttention
+from inference.training import grader, kernel, objective, resume, transcriber
 from inference.training.examples import Examples
+from inference.training.hearings import prepare_hearings
 from inference.training.takes import prepare_takes
 from inference.transcription.builtin import BuiltinTranscriber
 from inference.weights import SHIPPED
@@ -34,7 +35,8 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def examples(folder):
     corpus = read_corpus(folder / "corpus")
-    return Examples(corpus, prepare_takes(corpus, folder / "takes", 0), CPU)
+    hearings = prepare_hearings(corpus, None, folder / "hearings", 0, CPU)
+    return Examples(corpus, prepare_takes(corpus, folder / "takes", 0), hearings, CPU)
 
 
 def test_train_then_evaluate_learns_a_small_corpus(folder, tmp_path):
@@ -81,6 +83,19 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(examples, tmp_path, monkeypa
         with pytest.raises(KeyboardInterrupt):
             grader.fit(examples, recipe, tmp_path / "b")
     assert grader.fit(examples, recipe, tmp_path / "b")[1] == unbroken
+
+
+def test_training_on_the_transcribers_errors_steadies_the_score(examples, tmp_path, monkeypatch):
+    def gap(name):
+        encoder, head = grader.fit(examples, grader.Recipe(steps=30), tmp_path / name)
+        passages = torch.zeros(len(examples.heard), PASSAGES)
+        moved = encoder.join(passages, examples.heard) - encoder.join(passages, examples.played)
+        return (moved.detach() @ torch.tensor(head.weights)).abs().mean()
+
+    steadied = gap("with")
+    monkeypatch.setattr(objective, "MISHEARING", 0)
+    monkeypatch.setattr(kernel, "MISHEARING_PENALTY", 0)
+    assert 0 < steadied < 0.8 * gap("without")
 
 
 def test_attention_is_a_weighted_mean_over_time():
