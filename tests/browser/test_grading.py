@@ -17,7 +17,7 @@ def test_a_recording_goes_in_and_a_level_and_a_next_piece_come_out(page, visitor
     expect(page.locator("#range")).to_contain_text("level")
     level, url = float(page.inner_text("#level")), page.url
     assert 1 <= level <= 3.5
-    page.wait_for_function("document.querySelector('audio').duration > 25")
+    page.wait_for_function("() => document.querySelector('audio').duration > 25")
 
     page.reload()
     assert float(page.inner_text("#level")) == level
@@ -72,7 +72,7 @@ def test_a_dropped_midi_file_is_graded_and_plays(page, tmp_path):
     )
     page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
     page.get_by_role("button", name="Play the notes").click()
-    page.wait_for_function("document.querySelector('.notes-player input').value > 0")
+    page.wait_for_function("() => document.querySelector('.notes-player input').value > 0")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
 
 

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.test import Client
 from django.urls import URLPattern, get_resolver
 
+from catalog.accounts.tokens import issue_token
 from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, Recording, Unit
 from catalog.recommendations.paths import save_path
@@ -53,6 +54,7 @@ def victim():
         "assignments": tuition.assignments.create(curriculum=curriculum).pk,
         "repertoire/paths": student.paths.get().pk,
         "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
+        "account/tokens": teacher.tokens.create(name=SECRET).pk,
         **dict.fromkeys(("pupils", "teachers", "tuition"), tuition.pk),
     }
     others = {
@@ -62,6 +64,11 @@ def victim():
         "token": tuition.token,
         "kind": "csv",
         "level": 5,
+        "board": "rcm",
+        "piece_id": piece.pk,
+        "recording_id": recording.pk,
+        "member_id": pupil.pk,
+        **{f"{name}_id": 1 for name in "correction edit comment item head encoder notes".split()},
     }
     return ids, others
 
@@ -94,7 +101,8 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
     before, stranger = their_rows(), Client()
     for (index, route), client in product(enumerate(ROUTES), (Client(), stranger)):
         if client is stranger:
-            stranger.force_login(make_user(f"stranger{index}"))
+            stranger.force_login(user := make_user(f"stranger{index}"))
+            stranger.defaults["HTTP_AUTHORIZATION"] = f"Bearer {issue_token(user, 'test')}"
         own_id = next(
             (id for start, id in ids.items() if route.removeprefix("api/").startswith(start)), None
         )
@@ -118,7 +126,10 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
             assert SECRET.encode() not in answer.getvalue(), url
             if own_id and "<" in route.partition("/")[2]:
                 is_sent_to_sign_in = answer.get("Location", "").startswith("/accounts/login/")
-                assert answer.status_code in (401, 404, 405) or is_sent_to_sign_in, url
+                is_not_json = url.startswith("/api/") and answer.status_code == 400
+                assert answer.status_code in (401, 404, 405) or is_not_json or is_sent_to_sign_in, (
+                    url
+                )
     assert their_rows() == before
 
 

@@ -5,6 +5,7 @@ import pytest
 from catalog.imports import jobs
 from catalog.imports.download import RECORD, download_psyllabus
 from catalog.models import Import, Piece
+from catalog.review.overview import overview
 from inference.errors import UnusableInput
 from tests.psyllabus import write_record
 
@@ -56,13 +57,14 @@ def test_one_click_imports_it_in_slices(admin_client, zenodo, monkeypatch):
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
     assert "research use only" in admin_client.get("/admin/").text
     for _ in range(2):
-        admin_client.post("/imports/psyllabus/")
+        admin_client.post("/dashboard/import/")
     slices = 0
     while not (run := Import.objects.get()).is_finished:
         jobs.continue_import(run.pk)
         slices += 1
     assert (run.status, Piece.objects.count(), slices > 1) == ("done", 4, True)
-    assert "The notes of 3 pieces wait" in admin_client.get("/imports/progress/").text
+    assert admin_client.get("/dashboard/").status_code == 200
+    assert overview()["notes"] == 3
 
 
 def test_a_failed_import_says_why(admin_client, web):

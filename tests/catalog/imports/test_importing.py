@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from catalog.analyses import pending
 from catalog.imports import importing
-from catalog.imports.doubts import dismiss_record, doubtful_records, place_record
+from catalog.imports.doubts import doubtful_records, place_record
 from catalog.imports.importing import Outcome, Report, batches_of, import_source
 from catalog.imports.sources.corpus import read_corpus_folder
 from catalog.imports.sources.psyllabus import read_psyllabus
@@ -20,7 +20,9 @@ from catalog.models import (
     SourceRecord,
     Video,
 )
-from catalog.pieces.editing import edit_piece, listings_of, record_listings_edit
+from catalog.pieces.changes import recording_sets
+from catalog.pieces.editing import edit_piece
+from inference.errors import UnusableInput
 from tests.factories import make_piece
 from tests.music import write_corpus
 from tests.psyllabus import write_record
@@ -117,9 +119,8 @@ def test_a_dry_run_reports_and_changes_nothing(tmp_path, nocturne, load):
 def test_a_source_mends_its_own_facts_but_never_a_moderators(record, nocturne):
     import_source(record)
     edit_piece(nocturne, {"published_level": 7}, Edit.Source.MODERATOR)
-    before = listings_of(nocturne)
-    nocturne.listings.filter(board="abrsm").delete()
-    record_listings_edit(nocturne, before, Edit.Source.MODERATOR, None)
+    with recording_sets(nocturne, Edit.Source.MODERATOR, None):
+        nocturne.listings.filter(board="abrsm").delete()
 
     import_source(replace(record, rows=[replace(row, published_level=2) for row in record.rows]))
     assert dict(
@@ -136,8 +137,9 @@ def test_a_doubtful_row_waits_and_then_brings_its_level_and_notes(record, admin_
     import_source(record)
     waltz, doubt = Piece.objects.get(catalogue="B. 150"), doubtful_records().get()
     assert (doubt.candidates, waltz.level) == ([waltz.key], None)
-    assert place_record(doubt.pk, waltz, admin_user) == waltz
-    assert (place_record(doubt.pk, None, admin_user), dismiss_record(doubt.pk)) == (None, False)
+    place_record(doubt.pk, waltz, admin_user)
+    with pytest.raises(UnusableInput, match="decided on this row already"):
+        place_record(doubt.pk, None, admin_user)
     assert Piece.objects.get(level=5, pending_notes__isnull=False) == waltz
 
 

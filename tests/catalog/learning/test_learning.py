@@ -1,0 +1,89 @@
+import pytest
+import safetensors.torch
+
+from catalog.analyses.analyser import as_fields
+from catalog.learning import encoders, heads
+from catalog.learning.corpus_export import export_corpus
+from catalog.learning.in_use import encoder_version, head_in_use, shipped_head
+from catalog.learning.refreshing import refresh_batch
+from catalog.models import Analysis, Piece
+from catalog.pieces.settling import settle
+from inference.corpus import read_corpus
+from inference.errors import UnusableInput
+from inference.weights import ENCODER_FILE, HEAD_FILE, SHIPPED
+from tests.factories import make_piece
+from tests.music import SAMPLE
+
+pytestmark = pytest.mark.django_db
+
+
+def refitted():
+    heads.fit_head((head := heads.request_refit()).pk)
+    head.refresh_from_db()
+    return head
+
+
+def run(step):
+    while step():
+        pass
+
+
+def test_an_estimate_is_no_label_so_there_is_too_little_to_fit():
+    for angle in range(12):
+        make_piece(angle=angle, encoder=encoder_version())
+    assert refitted().stage == "failed"
+
+
+def test_a_head_is_judged_promoted_and_rolled_back_and_facts_stand(admin_client):
+    for number in range(130):
+        make_piece(angle=number, encoder=encoder_version(), decided_level=number // 13)
+    unknown = make_piece(angle=125, encoder=encoder_version())
+    run(refresh_batch)
+    before, head = Analysis.objects.get(piece=unknown).level, refitted()
+    assert head.report["fitted"] + head.report["held_out"] == 130
+    assert head.version in admin_client.get("/learning/").text
+    heads.promote_head(head.pk)
+    run(refresh_batch)
+    assert Analysis.objects.get(piece=unknown).level != before
+    assert all(each.level == each.decided_level for each in Piece.objects.exclude(pk=unknown.pk))
+    heads.roll_back_head()
+    run(refresh_batch)
+    assert (head_in_use(), Analysis.objects.get(piece=unknown).level) == (shipped_head(), before)
+
+
+@pytest.fixture
+def heard(analyser):
+    piece = make_piece(decided_level=9)
+    Analysis.objects.create(piece=piece, **as_fields(analyser.analyse(SAMPLE)))
+    settle([piece.pk])
+    return piece
+
+
+def test_a_new_encoder_takes_over_only_when_ready_and_asked(heard, admin_client):
+    silent, former = make_piece("Silent", angle=0, encoder=encoder_version()), encoder_version()
+    with safetensors.safe_open(SHIPPED / ENCODER_FILE, "pt") as file:
+        metadata = (file.metadata() or {}) | {"note": "another"}
+    weights = safetensors.torch.save(safetensors.torch.load_file(SHIPPED / ENCODER_FILE), metadata)
+    new = encoders.offer_encoder(weights, (SHIPPED / HEAD_FILE).read_bytes())
+    with pytest.raises(UnusableInput, match="not ready"):
+        encoders.request_takeover(new.pk)
+    run(encoders.work_on_encoders)
+    assert list(encoders.would_lose_their_vector()) == [silent]
+    assert "Silent" in admin_client.get("/learning/").text
+    assert Analysis.objects.get(piece=heard).encoder == encoder_version() == former
+    encoders.request_takeover(new.pk)
+    run(encoders.work_on_encoders)
+    assert Analysis.objects.get(piece=heard).encoder == encoder_version() == new.version
+    assert Piece.objects.get(pk=heard.pk).level == 9
+
+
+def test_a_broken_encoder_fails_with_a_message(heard):
+    new = encoders.offer_encoder(b"not weights", (SHIPPED / HEAD_FILE).read_bytes())
+    run(encoders.work_on_encoders)
+    new.refresh_from_db()
+    assert (new.stage, new.message.startswith("It cannot be used")) == ("failed", True)
+
+
+def test_reviewed_levels_export_as_a_corpus_that_training_reads(heard, tmp_path):
+    assert export_corpus(tmp_path, False) == (1, [])
+    assert [entry.level for entry in read_corpus(tmp_path / "corpus")] == [9]

@@ -1,0 +1,75 @@
+import pytest
+from django.apps import apps
+from django.contrib import admin
+
+from catalog.models import Analysis, Piece, Recording
+from catalog.recordings.uploads import offer_recording
+from catalog.review.deciding import Decision, Verdict, decide, undo_last
+from catalog.review.queue import refresh_queue, waiting_items
+from tests.factories import make_analysis, make_piece, make_recording, make_user
+
+pytestmark = pytest.mark.django_db
+
+
+def queue():
+    refresh_queue()
+    return list(waiting_items())
+
+
+def test_the_queue_gives_reasons_and_puts_the_likeliest_error_first():
+    make_piece("Agreed", angle=0, published_level=5)
+    make_piece("Far", angle=0, published_level=2)
+    make_piece("Unsure", angle=0)
+    make_piece("Split", listings=[("abrsm", "2"), ("trinity", "6")])
+    reasons = {str(item): item.reason for item in queue()}
+    assert list(reasons) == ["Unsure", "Far", "Split"]
+    assert reasons["Far"] == "The model hears level 5, far from the published 2."
+    assert reasons["Split"].startswith("The boards disagree")
+
+
+def test_a_recording_enters_only_once_offered_and_can_be_rejected(admin_user, admin_client):
+    piece, recording = make_piece(angle=0, published_level=5), make_recording(owner=make_user())
+    make_analysis(recording=recording, angle=90)
+    Recording.objects.update(status="done")
+    assert queue() == []
+    offer_recording(recording, piece)
+    (item,) = queue()
+    assert "may be of another piece" in admin_client.get(item.get_absolute_url()).text
+    decide([item.pk], Decision(Verdict.REJECT), admin_user)
+    assert not piece.recordings.exists()
+    undo_last(admin_user)
+    assert piece.recordings.exists()
+
+
+def test_a_bulk_decision_is_made_once_and_undone_whole(admin_user):
+    make_piece(angle=0), make_piece(angle=1)
+    ids, levels = [item.pk for item in queue()], Piece.objects.values_list("level", "level_source")
+    assert len(decide(ids, Decision(Verdict.SET_LEVEL, 7), admin_user)) == 2
+    assert decide(ids, Decision(Verdict.SET_LEVEL, 1), make_user(is_staff=True)) == []
+    assert (set(levels.all()), queue()) == ({(7, "moderator")}, [])
+    undo_last(admin_user)
+    assert (set(levels.all()), len(queue())) == ({(5, "estimate")}, 2)
+
+
+def test_the_dashboard_shows_agreement_and_retries_a_failed_job(admin_client):
+    make_piece(angle=0, decided_level=5)
+    failed = make_recording()
+    Recording.objects.update(status="failed", error="It broke.")
+    page = admin_client.get("/admin/").text
+    assert ("It broke." in page, "100%" in page) == (True, True)
+    admin_client.post(f"/dashboard/retry/recording/{failed.pk}/")
+    assert Recording.objects.get().status == "queued"
+
+
+def test_the_admin_lists_and_searches_every_model(admin_client):
+    make_piece(angle=0)
+    for model in apps.get_app_config("catalog").get_models():
+        assert admin.site.is_registered(model), model
+        address = f"/admin/catalog/{model._meta.model_name}/"
+        assert admin_client.get(address, {"q": "a"}).status_code == 200, model
+    assert admin_client.get(f"/admin/catalog/analysis/{Analysis.objects.get().pk}/change/").text
+
+
+def test_members_are_kept_out(client, member):
+    for address in ("/review/", "/learning/", "/dashboard/"):
+        assert client.get(address).status_code == 403
