@@ -15,6 +15,7 @@ from django.utils import timezone
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 10
+CANNOT_WORK = "Cannot work"
 
 
 class Worker(models.Model):
@@ -33,6 +34,11 @@ def live_workers() -> models.QuerySet[Worker]:
     ).order_by("name")
 
 
+def one_works_here() -> bool:
+    here = live_workers().filter(name__startswith=f"{socket.gethostname()},")
+    return here.exclude(device__startswith=CANNOT_WORK).exists()
+
+
 def report_for_duty() -> None:
     """In a thread, since Celery gives a new process only seconds to be ready."""
     threading.Thread(target=_beat, daemon=True).start()
@@ -46,7 +52,7 @@ def _beat() -> None:
         device = describe_device(shipped_analyser().device)
     except Exception as error:  # shown on the dashboard, where the operator will look
         logger.exception("The models could not be loaded.")
-        device = f"Cannot work: {error}"[:200]
+        device = f"{CANNOT_WORK}: {error}"[:200]
     facts = {"device": device, "transcriber": settings.GRADUS_TRANSCRIBER}
     while True:
         with suppress(Error):

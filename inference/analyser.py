@@ -1,11 +1,17 @@
 """The whole way from a file to its level."""
 
+import logging
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
+
+import torch
 
 from inference import limits
 from inference.analysis import Analysis
 from inference.audio import SAMPLE_RATE, decode
-from inference.devices import choose_device
+from inference.devices import choose_device, copy_to_cpu
 from inference.doubts import Doubt
 from inference.errors import BadSetting, UnusableInput
 from inference.excerpt import WHOLE, Excerpt
@@ -17,6 +23,8 @@ from inference.performance import Performance, holds_notes, read_performance
 from inference.transcription import Progress, Transcriber, ignore_progress
 from inference.transcription.builtin import BuiltinTranscriber
 from inference.weights import SHIPPED
+
+logger = logging.getLogger(__name__)
 
 SHORT_SECONDS = 15
 
@@ -30,6 +38,7 @@ class Analyser:
         self.device = choose_device(device)
         self.grader = Grader.load(weights, self.device)
         self.transcriber = self._load_transcriber(transcriber, weights)
+        self._transcriber_source = transcriber, weights
 
     def analyse(
         self,
@@ -44,11 +53,15 @@ class Analyser:
         `tempo`, in quarter notes a minute, is for a score that has no mark of its own.
         """
         if holds_notes(path):
-            return self.grade(read_performance(path, tempo).during(excerpt))
-        return self.grade(self.listen(decode(path), progress, excerpt))
+            performance = read_performance(path, tempo).during(excerpt)
+            return self._wherever_it_fits(lambda models: models.grade(performance))
+        audio = decode(path)
+        return self._wherever_it_fits(
+            lambda models: models.grade(models.listen(audio, progress, excerpt))
+        )
 
     def analyse_notes(self, notes: Notes) -> Analysis:
-        return self.grade(Performance(notes, notes.end))
+        return self._wherever_it_fits(lambda models: models.grade(Performance(notes, notes.end)))
 
     def embed(self, notes: Notes) -> Array:
         return self.grader.embed(Features.of(Reading.of(notes)))
@@ -94,6 +107,21 @@ class Analyser:
             head=self.grader.head.version,
             transcriber=performance.transcriber,
         )
+
+    def _wherever_it_fits(self, job: Callable[["Analyser"], Analysis]) -> Analysis:
+        """The models stay on the GPU for the next job."""
+        try:
+            return job(self)
+        except torch.OutOfMemoryError:
+            logger.warning("The GPU is out of memory, so this job runs on the CPU.")
+        torch.cuda.empty_cache()  # only now: the exception held on to the job's tensors
+        spare = copy(self)
+        spare.device = torch.device("cpu")
+        spare.grader = replace(
+            self.grader, encoder=copy_to_cpu(self.grader.encoder), device=spare.device
+        )
+        spare.transcriber = spare._load_transcriber(*self._transcriber_source)
+        return job(spare)
 
     def _load_transcriber(self, name: str, weights: Path) -> Transcriber:
         builtin = BuiltinTranscriber(weights, self.device)

@@ -1,6 +1,11 @@
+from copy import deepcopy
+from typing import TypeVar
+
 import torch
 
 from inference.errors import BadSetting
+
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -13,6 +18,13 @@ def choose_device(name: str = "auto") -> torch.device:
     except (RuntimeError, AssertionError) as error:
         raise BadSetting(f"The device {name!r} is not available. Use auto, cpu or cuda.") from error
     return device
+
+
+def copy_to_cpu(network: Network) -> Network:
+    """A plain copy would be made on the GPU first, which may be full."""
+    moved = {id(each): each.cpu() for each in network.buffers()}
+    moved |= {id(each): torch.nn.Parameter(each.detach().cpu()) for each in network.parameters()}
+    return deepcopy(network, moved).cpu()
 
 
 def describe_device(device: torch.device) -> str:

@@ -10,6 +10,7 @@ from inference.commands.grade import grade, transcribe
 from inference.commands.options import data_option, device_option, weights_option
 from inference.commands.train import train
 from inference.errors import BadSetting, UnusableInput
+from portal.local import commands as operating
 
 
 class Commands(click.Group):
@@ -22,7 +23,9 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, invoke_without_command=True, commands=[grade, transcribe, train, evaluate]
+    cls=Commands,
+    invoke_without_command=True,
+    commands=[grade, transcribe, train, evaluate, *operating.COMMANDS],
 )
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -32,9 +35,7 @@ def main(context: click.Context) -> None:
 
 
 @main.command()
-@click.option(
-    "--port", envvar="PORT", default=8000, type=click.IntRange(1, 65535), show_envvar=True
-)
+@operating.port_option
 def up(port: int) -> None:
     """Start PostgreSQL, Redis, a worker and the site."""
     from portal.local import launcher

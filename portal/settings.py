@@ -8,13 +8,16 @@ import dj_database_url
 import dj_email_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from portal.local.home import Home
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
-ROOT = Path(__file__).resolve().parents[1]
+_package = Path(__file__).resolve().parent
+# A wheel has templates/ and static/ inside the package, and a checkout has them beside it.
+ROOT = _package if (_package / "templates").is_dir() else _package.parent
 HOME = Home.from_environment()
 
 GRADUS_DEVICE = os.environ.get("GRADUS_DEVICE") or "auto"
@@ -28,6 +31,7 @@ ARCHIVE_URL = "https://archive.org"
 YOUTUBE_URL = "https://www.youtube.com"
 
 GRADUS_VISITOR_DAYS = int(os.environ.get("GRADUS_VISITOR_DAYS") or 30)
+GRADUS_QUIET_SECONDS = int(os.environ.get("GRADUS_QUIET_SECONDS") or 30)
 GRADUS_RATE_LIMITS = {  # the most, in so many seconds
     "uploads": (60, 3600),
     "links": (30, 3600),
@@ -135,6 +139,7 @@ DATABASES["default"]["CONN_MAX_AGE"] = 600
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 # Compiling a query takes longer than any of ours runs, and the catalogue fits in memory.
 DATABASES["default"].setdefault("OPTIONS", {})["options"] = "-c jit=off -c random_page_cost=1.1"
+DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 10)
 CACHES = {
     "default": {  # where allauth counts attempts to sign in, so every process must share it
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -179,6 +184,26 @@ WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME.media
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+if _bucket := os.environ.get("GRADUS_S3_BUCKET"):
+    _keys = {
+        name: os.environ.get(f"GRADUS_S3_{name.upper()}") for name in ("access_key", "secret_key")
+    }
+    if not all(_keys.values()):
+        raise ImproperlyConfigured(
+            "With GRADUS_S3_BUCKET, set GRADUS_S3_ACCESS_KEY and GRADUS_S3_SECRET_KEY."
+        )
+    STORAGES = global_settings.STORAGES | {
+        "default": {
+            "BACKEND": "storages.backends.s3.S3Storage",
+            "OPTIONS": {
+                "bucket_name": _bucket,
+                "endpoint_url": os.environ.get("GRADUS_S3_URL") or None,
+                "region_name": os.environ.get("GRADUS_S3_REGION") or "us-east-1",
+                "max_memory_size": 10_000_000,
+                **_keys,
+            },
+        }
+    }
 
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or HOME.redis_url
 CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -186,14 +211,20 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "max_retries": 0,
     "queue_order_strategy": "priority",
 }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_TIME_LIMIT = 30 * 60
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_DISABLE_PREFETCH = True  # or bulk work, taken early, would go before an upload
 CELERY_WORKER_POOL_START_METHOD = "spawn"  # CUDA does not survive a fork
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file that a crash could spoil
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "gradus.sweep", "schedule": 10, "options": {"expires": 10}},
+    "sweep": {
+        "task": "gradus.sweep",
+        "schedule": GRADUS_QUIET_SECONDS / 3,
+        "options": {"expires": GRADUS_QUIET_SECONDS / 3},
+    },
     "keep house": {
         "task": "gradus.keep_house",
         "schedule": 600,

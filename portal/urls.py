@@ -13,6 +13,7 @@ from portal.pieces import views as pieces
 from portal.recordings import views as recordings
 
 register_converter(SheetKind, "sheet")
+handler500 = "portal.outages.server_error"
 
 urlpatterns = [
     path("", pieces.home, name="home"),

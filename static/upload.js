@@ -61,6 +61,6 @@ form.addEventListener("htmx:xhr:progress", ({ detail }) => {
 form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   bar.hidden = true;
   if (xhr.status === 200) form.reset();
-  else if (xhr.status === 400 || xhr.status === 413) complain(xhr.responseText);
+  else if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) complain(xhr.responseText);
   else complain("The upload did not get through. Reload the page and try again.");
 });

@@ -1,5 +1,6 @@
 """The worker's side: listening to a recording and storing what was found."""
 
+import logging
 import tempfile
 from datetime import timedelta
 from pathlib import Path
@@ -20,7 +21,13 @@ from catalog.recordings.models import Recording
 from inference import limits
 from inference.errors import NeedsTempo, UnusableInput
 
+logger = logging.getLogger(__name__)
+
 DOWNLOAD_SECONDS = 300
+
+
+class StorageOutage(Exception):
+    """The fault is not the file's, so the try does not count."""
 
 
 def grade_recording(recording_id: UUID) -> bool:
@@ -41,6 +48,12 @@ def grade_recording(recording_id: UUID) -> bool:
         except UnusableInput as error:
             _give_up(claim, error)
             return False
+        except StorageOutage:
+            logger.exception(
+                "Recording %s cannot be fetched from storage, and waits.", recording_id
+            )
+            claim.still_held.update(status=Recording.Status.QUEUED, attempts=recording.attempts - 1)
+            return False
         with transaction.atomic():
             if claim.still_held.update(status=Recording.Status.DONE, progress=1):
                 Analysis.objects.create(recording=recording, **as_fields(found))
@@ -50,8 +63,13 @@ def grade_recording(recording_id: UUID) -> bool:
 
 
 def _copy(claim: Claim, copy: IO[bytes]) -> None:
-    with claim.recording.file.open("rb") as stored:
-        copy.writelines(stored.chunks())
+    try:
+        with claim.recording.file.open("rb") as stored:
+            copy.writelines(stored.chunks())
+    except FileNotFoundError as error:
+        raise UnusableInput("The file is no longer on the server. Upload it again.") from error
+    except Exception as error:  # each kind of storage has errors of its own
+        raise StorageOutage from error
 
 
 def _download(claim: Claim, copy: IO[bytes]) -> None:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -17,7 +18,7 @@ from catalog.recordings.models import Recording
 GRADE_TASK = "gradus.grade_recording"
 MAX_ATTEMPTS = 3
 HEARTBEAT_SECONDS = 0.5
-QUIET_FOR = timedelta(seconds=30)
+QUIET_FOR = timedelta(seconds=settings.GRADUS_QUIET_SECONDS)
 GAVE_UP = "Gradus tried three times and could not grade this file. Try saving it in another format."
 
 
@@ -85,6 +86,6 @@ def _beat(claim: Claim, finished: threading.Event) -> None:
     while not finished.wait(HEARTBEAT_SECONDS):
         try:
             claim.still_held.update(progress=claim.progress, touched=timezone.now())
-        except DatabaseError:
+        except Error:
             connection.close()
     connection.close()

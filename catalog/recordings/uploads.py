@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.signals import post_delete
@@ -15,7 +16,7 @@ from catalog.pieces.models import Piece
 from catalog.rate_limits import spend
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import send_to_worker
-from catalog.recordings.models import Recording
+from catalog.recordings.models import Recording, storage_name
 from inference import limits
 from inference.excerpt import WHOLE, Excerpt
 
@@ -31,14 +32,20 @@ def submit_recording(
 ) -> Recording:
     """Raises `UnusableInput` for an empty or oversized file. The worker finds all other faults."""
     limits.check_size(file.size, notation=file.read(4) in NOTATION_SIGNATURES)
-    recording = Recording.objects.create(
+    recording = Recording(
         name=file.name or "Recording",
-        file=file,
         start=excerpt.start,
         end=excerpt.end,
         tempo=tempo,
         **owned_by(owner),
     )
+    name = storage_name(recording, recording.name)
+    try:
+        recording.file = default_storage.save(name, file)
+        recording.save(force_insert=True)
+    except Exception:  # a full disk or a lost database must leave no part of a file behind
+        default_storage.delete(name)
+        raise
     send_to_worker(recording.pk)
     return recording
 

@@ -95,12 +95,25 @@ class KongTranscriber:
         frames = len(audio) // HOP + 1
         padded = torch.from_numpy(np.pad(audio, (MARGIN * HOP, (KEPT + MARGIN) * HOP)))
         segments = padded.unfold(0, (KEPT + 2 * MARGIN) * HOP, KEPT * HOP)
-        batches = segments.split(self.batch)
         kept: dict[str, list[Array]] = {}
-        for done, batch in enumerate(batches, 1):
-            for name, output in self.network(batch.to(self.device)).items():
-                kept.setdefault(name, []).append(
-                    output[:, MARGIN : MARGIN + KEPT].flatten(0, 1).cpu().numpy()
-                )
-            progress(done / len(batches))
+        done, size = 0, self.batch
+        while done < len(segments):
+            batch = segments[done : done + size]
+            try:
+                heard = self._middles(batch)
+            except torch.OutOfMemoryError:
+                if len(batch) == 1:
+                    raise
+                size = len(batch) // 2
+                continue
+            for name, middles in heard.items():
+                kept.setdefault(name, []).append(middles)
+            done += len(batch)
+            progress(done / len(segments))
         return {name: np.concatenate(parts)[:frames] for name, parts in kept.items()}
+
+    def _middles(self, batch: torch.Tensor) -> dict[str, Array]:
+        return {
+            name: output[:, MARGIN : MARGIN + KEPT].flatten(0, 1).cpu().numpy()
+            for name, output in self.network(batch.to(self.device)).items()
+        }

@@ -14,6 +14,10 @@ CHECKOUT = Path(__file__).parents[2]
 
 def run_checks(pytest_arguments: Sequence[str]) -> bool:
     """Runs them all, whichever fail. With arguments, runs only pytest."""
+    if not (CHECKOUT / "tests" / "services.py").exists():
+        raise click.ClickException(
+            "The tests are not part of the installed package. In a checkout, use ./run test."
+        )
     tools = Path(sys.executable).parent
     static = [["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"], ["mypy"]]
     failed = []

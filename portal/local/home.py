@@ -42,6 +42,10 @@ class Home:
         return self.path / "logs"
 
     @property
+    def key_file(self) -> Path:
+        return self.path / "secret-key"
+
+    @property
     def sockets(self) -> Path:
         beside = self.path / "sockets"
         if len(bytes(beside)) <= LONGEST_SOCKET_FOLDER and quote(str(beside)) == str(beside):
@@ -58,7 +62,7 @@ class Home:
 
     def secret_key(self) -> str:
         """Made once. Linking a finished file into place lets two processes race safely."""
-        stored = self.path / "secret-key"
+        stored = self.key_file
         if not stored.exists():
             self.path.mkdir(parents=True, exist_ok=True)
             with (

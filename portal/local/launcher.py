@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -11,11 +10,11 @@ from datetime import timedelta
 from http.client import HTTPConnection
 
 import click
-import django
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.urls import reverse
 
+from portal.local import roles
 from portal.local.errors import LaunchError
 from portal.local.home import Home
 from portal.local.servers import start_servers
@@ -34,7 +33,7 @@ def up(port: int) -> None:
         click.echo(f"Starting Gradus, with its data in {home.path}")
         start_servers(supervisor, postgres=own_database, redis=not os.environ.get("REDIS_URL"))
         _migrate()
-        _load_starter_once()
+        load_starter_once()
         _wake_worker(after_a_stop=own_database)
         click.echo("Starting the worker and the site")
         supervisor.start(_worker(), _site(port))
@@ -47,13 +46,13 @@ def up(port: int) -> None:
 
 
 @contextmanager
-def database() -> Iterator[None]:
+def database(migrate: bool = True) -> Iterator[None]:
     """For one command: the running site's database, or else one that is started meanwhile."""
     with ExitStack() as stack:
         if not os.environ.get("DATABASE_URL"):
             with suppress(AlreadyRunningError):
                 start_servers(stack.enter_context(Supervisor(Home.from_environment())), redis=False)
-        _migrate()
+        (_migrate if migrate else _connect)()
         yield
         connection.close()
 
@@ -75,16 +74,20 @@ def _check_free(port: int) -> None:
         ) from error
 
 
-def _migrate() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
-    django.setup()
+def _connect() -> None:
+    roles.set_up_django()
     try:
-        call_command("migrate", verbosity=0)
+        connection.ensure_connection()
     except OperationalError as error:
         raise LaunchError(f"The database does not answer. {error}") from error
 
 
-def _load_starter_once() -> None:
+def _migrate() -> None:
+    _connect()
+    call_command("migrate", verbosity=0)
+
+
+def load_starter_once() -> None:
     from catalog.review.queue import refresh_queue
     from catalog.starter.load import load_starter, starter_is_loaded
 
@@ -108,20 +111,8 @@ def _wake_worker(after_a_stop: bool) -> None:
 
 
 def _worker() -> Service:
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    command = [
-        "celery",
-        "--app=portal.celery",
-        "worker",
-        "--beat",
-        "--concurrency=1",
-        "--queues=celery,bulk",
-        "--loglevel=INFO",
-    ]
     # Killed outright: a job that was under way is in the database, and the next start takes it up.
-    return Service(
-        "worker", [sys.executable, "-P", "-m", *command, *alone], stop_signal=signal.SIGKILL
-    )
+    return Service("worker", [*roles.worker(1), "--beat"], stop_signal=signal.SIGKILL)
 
 
 def _site(port: int) -> Service:
@@ -131,21 +122,18 @@ def _site(port: int) -> Service:
             return site.getresponse().status == 200
         return False
 
-    command = [
-        "gunicorn",
-        "portal.wsgi",
-        f"--bind={HOST}:{port}",
-        "--threads=12",
-        "--graceful-timeout=2",
-    ]
-    return Service("site", [sys.executable, "-P", "-m", *command, "--no-control-socket"], is_ready)
+    return Service("site", [*roles.site(HOST, port, 1), "--graceful-timeout=2"], is_ready)
 
 
 def _announce(address: str) -> None:
+    click.echo(f"\nGradus is ready at {click.style(address, bold=True)}")
+    invite_admin(address)
+    click.echo("Ctrl-C stops it.")
+
+
+def invite_admin(address: str) -> None:
     from catalog.accounts.first_admin import invitation, needs_admin
 
-    click.echo(f"\nGradus is ready at {click.style(address, bold=True)}")
     if needs_admin():
         link = address + reverse("first-admin", args=[invitation()])
         click.echo(f"To create the admin, open this link. It works once:\n  {link}")
-    click.echo("Ctrl-C stops it.")

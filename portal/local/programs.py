@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -23,7 +24,7 @@ def ensure_programs(prefix: Path) -> Path:
         shutil.rmtree(prefix, ignore_errors=True)
         umask = os.umask(0o022)
         try:
-            asyncio.run(_install(prefix))
+            asyncio.run(install(SPECS, prefix))
         except Exception as error:  # rattler's errors have no common base
             raise LaunchError(
                 f"They could not be installed; that needs the network. {error}"
@@ -34,10 +35,10 @@ def ensure_programs(prefix: Path) -> Path:
     return prefix / "bin"
 
 
-async def _install(prefix: Path) -> None:
+async def install(specs: Sequence[str], prefix: Path) -> None:
     import rattler
 
     records = await rattler.solve(
-        ["conda-forge"], SPECS, virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
     )
     await rattler.install(records, prefix, show_progress=False)

@@ -44,7 +44,7 @@ class Supervisor:
         self._lock = FileLock(home.path / "lock")
         self._ledger = home.path / "processes.json"
         self._running: dict[str, tuple[Service, psutil.Popen]] = {}
-        self._restarts: list[float] = []
+        self._restarts: dict[str, list[float]] = {}
 
     def __enter__(self) -> Self:
         try:
@@ -84,8 +84,9 @@ class Supervisor:
         for service, process in list(self._running.values()):
             if process.poll() is not None:
                 now = time.monotonic()
-                self._restarts = [*(then for then in self._restarts if now - then < 60), now]
-                if len(self._restarts) > MOST_RESTARTS_A_MINUTE:
+                recent = [then for then in self._restarts.get(service.name, []) if now - then < 60]
+                self._restarts[service.name] = [*recent, now]
+                if len(recent) >= MOST_RESTARTS_A_MINUTE:
                     raise self._failure(service, "keeps stopping")
                 click.echo(f"The {service.name} stopped, and is starting again.")
                 _stop(process.pid, signal.SIGKILL)

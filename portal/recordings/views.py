@@ -1,6 +1,6 @@
+from contextlib import suppress
 from uuid import UUID
 
-import filetype
 from django.conf import settings
 from django.contrib import messages
 from django.core.files import File
@@ -9,8 +9,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
-from whitenoise.middleware import WhiteNoiseMiddleware
-from whitenoise.responders import MissingFileError, StaticFile
 
 from catalog.analyses.models import Analysis
 from catalog.recommendations.after import next_after_recording
@@ -28,8 +26,10 @@ from inference.errors import UnusableInput
 from inference.notes import Notes
 from portal.accounts.ownership import lasting_owner_of, owner_of
 from portal.htmx import wants_partial
+from portal.rate_limits import spend_for
 from portal.recordings.access import own_recording, visible_recording
 from portal.recordings.forms import TempoForm, excerpt_from
+from portal.recordings.sound import sound_response
 
 SAMPLE = settings.STATICFILES_DIRS[0] / "sample-minuet.mp3"
 
@@ -79,16 +79,10 @@ def recording(request: HttpRequest, id: UUID) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 @require_safe
 def sound(request: HttpRequest, id: UUID) -> HttpResponseBase:
-    """With range requests, so that a player can seek. Never as a type that a browser would run."""
-    try:
-        path = visible_recording(request, id).file.path
-        kind = filetype.audio_match(path) or filetype.video_match(path)
-        file = StaticFile(
-            path, [("Content-Type", kind.mime if kind else "application/octet-stream")]
-        )
-    except (ValueError, FileNotFoundError, MissingFileError):
-        raise Http404 from None
-    return WhiteNoiseMiddleware.serve(file, request)
+    if name := visible_recording(request, id).file.name:
+        with suppress(FileNotFoundError):
+            return sound_response(request, name)
+    raise Http404
 
 
 @cache_control(private=True, no_cache=True)
@@ -109,6 +103,7 @@ def excerpt(request: HttpRequest, id: UUID) -> HttpResponse:
     recording, form = own_recording(request, id), TempoForm(request.POST)
     tempo = form.cleaned_data["tempo"] if form.is_valid() else None
     try:
+        spend_for(request, "uploads")
         return redirect(
             submit_excerpt(recording, owner_of(request), excerpt_from(request.POST), tempo)
         )
@@ -153,6 +148,7 @@ def _ask_for_tempo(request: HttpRequest, recording: Recording, form: TempoForm) 
 
 def _submit(request: HttpRequest, file: File[bytes]) -> HttpResponse:
     try:
+        spend_for(request, "uploads")
         recording = submit_recording(file, lasting_owner_of(request), excerpt_from(request.POST))
     except UnusableInput as error:
         return refusal(request, str(error))

@@ -1,0 +1,15 @@
+FROM python:3.11-slim
+
+# `./run` reads both: cuda brings PyTorch with CUDA, and the extras are those of pyproject.toml.
+ARG GRADUS_DEVICE=cpu
+ARG GRADUS_EXTRAS=s3
+
+WORKDIR /app
+COPY . .
+RUN PIP_NO_CACHE_DIR=1 python run --help \
+    && useradd --uid 10001 --create-home --home-dir /var/lib/gradus gradus
+
+ENV PATH=/app/.venv/bin:$PATH GRADUS_HOME=/var/lib/gradus PYTHONUNBUFFERED=1
+USER gradus
+EXPOSE 8000
+CMD ["gradus", "serve", "--host=0.0.0.0"]

@@ -1,0 +1,30 @@
+"""The answer to a request that failed, with the cause where it is one that passes."""
+
+import errno
+import sys
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from psycopg.errors import DiskFull
+
+from portal.htmx import wants_partial
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Drawn without the request, since its user and session need the database."""
+    status, cause = _explain(sys.exception())
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": cause}, status=status)
+    if wants_partial(request):
+        return HttpResponse(cause, "text/plain; charset=utf-8", status)
+    return HttpResponse(render_to_string("500.html", {"cause": cause}), status=status)
+
+
+def _explain(error: BaseException | None) -> tuple[int, str]:
+    no_space = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if no_space or isinstance(error and error.__cause__, DiskFull):
+        return 507, "The server’s disk is full, so nothing was saved. Please try again later."
+    if isinstance(error, OperationalError | InterfaceError):
+        return 503, "The database does not answer just now. Please try again in a minute."
+    return 500, "The fault is ours. Please try again in a moment."
