@@ -33,7 +33,8 @@ def is_alive(process):
 class Installation:
     """`gradus up` in a home and on a port of its own."""
 
-    def __init__(self, name):
+    def __init__(self, name, command=GRADUS):
+        self.command = command
         self.home = home_with_programs(SCRATCH / name)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
@@ -53,7 +54,9 @@ class Installation:
 
     def start(self):
         with self.log.open("w") as log:
-            self.process = psutil.Popen(GRADUS, env=self.environment, stdout=log, stderr=log)
+            self.process = psutil.Popen(
+                self.command, env=self.environment, cwd=SCRATCH, stdout=log, stderr=log
+            )
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert f"ready at {self.url}" in self.output, self.output
 
@@ -63,7 +66,8 @@ class Installation:
 
     def run(self, *arguments, **environment):
         return subprocess.run(
-            [*GRADUS, *arguments],
+            [*self.command, *arguments],
+            cwd=SCRATCH,
             env=self.environment | environment,
             capture_output=True,
             text=True,

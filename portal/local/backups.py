@@ -1,4 +1,4 @@
-"""A backup is one zip file: PostgreSQL's dump, the uploads that it names, and a local site's key."""
+"""A backup is a zip file of PostgreSQL's dump, the uploads, and a local site's key."""
 
 import os
 import shutil

@@ -80,3 +80,12 @@ def test_a_refused_upload_names_the_cause_and_leaves_nothing(client, send, statu
     assert response.status_code == status
     assert cause in response.text.partition('role="alert"')[2]
     assert not Recording.objects.exists()
+
+
+def test_a_public_site_counts_uploads_samples_and_excerpts_together(client, settings):
+    settings.IS_PUBLIC, settings.GRADUS_RATE_LIMITS = True, {"uploads": (1, 3600)}
+    url = upload(client).url
+    for path in ("/grade/sample/", url + "excerpt/"):
+        assert "too many" in client.post(path, follow=True).text
+    assert "too many" in upload(client).text
+    assert Recording.objects.count() == 1

@@ -1,0 +1,167 @@
+"""Uploads while parts of the site are killed: `.venv/bin/python -m benchmarks.faults`.
+
+It starts a site of its own in a temporary folder, and kills only that site's processes.
+"""
+
+import os
+import random
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import psutil
+import psycopg
+import requests
+
+from portal.local.home import Home
+
+SAMPLE = Path(__file__).parents[1] / "static" / "sample-minuet.mp3"
+NOT_MUSIC = b"%PDF-1.7" + bytes(999)
+VICTIMS = ("child", "worker", "redis", "postgres")
+COMMANDS = {"worker": " worker ", "redis": "redis-server", "postgres": "bin/postgres"}
+PATIENCE_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Site:
+    url: str
+    home: Home
+    launcher: psutil.Process
+
+    def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        """No rows while the database is down."""
+        with suppress(psycopg.OperationalError), psycopg.connect(self.home.database_url) as db:
+            return db.execute(sql, parameters).fetchall()
+        return []
+
+    def process(self, name: str) -> psutil.Process | None:
+        reported = self.query("SELECT split_part(name, ' ', -1)::int FROM catalog_worker")
+        for process in self.launcher.children(recursive=name == "child"):
+            with suppress(psutil.NoSuchProcess):
+                command = " ".join(process.cmdline())
+                if command and (
+                    (process.pid,) in reported if name == "child" else COMMANDS[name] in command
+                ):
+                    return process
+        return None
+
+    def upload(self, content: bytes) -> requests.Response:
+        token = "t" * 32
+        return requests.post(
+            f"{self.url}/grade/",
+            {"csrfmiddlewaretoken": token},
+            files={"file": ("take.mp3", content)},
+            cookies={"gradus_csrf": token},
+            allow_redirects=False,
+            timeout=60,
+        )
+
+
+def recording_id(accepted: requests.Response) -> str:
+    return accepted.headers["Location"].split("/")[-2]
+
+
+def wait_for(find: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise TimeoutError("The site did not recover.")
+        time.sleep(0.05)
+    return found
+
+
+def run(site: Site, recordings: int, rounds: int, seconds: float, seed: int) -> Counter[str]:
+    """Counts what happened. What must never happen has a name that begins with WRONG."""
+    seen: Counter[str] = Counter()
+    with ThreadPoolExecutor() as threads:
+        killing = threads.submit(_kill, site, rounds, seconds, random.Random(seed))
+        accepted = []
+        for number in range(1, recordings + 1):
+            content = SAMPLE.read_bytes() if number % 10 else NOT_MUSIC
+            while (answer := site.upload(content)).status_code == 503:
+                seen["uploads refused with a 503, and sent again"] += 1
+                time.sleep(0.5)
+            answer.raise_for_status()
+            accepted.append(recording_id(answer))
+            time.sleep(seconds / recordings)
+        seen += killing.result()
+    unfinished = "SELECT count(*) FROM catalog_recording WHERE status IN ('queued', 'working')"
+    wait_for(lambda: site.query(unfinished) == [(0,)])
+    return seen + _outcomes(site, accepted)
+
+
+def _kill(site: Site, rounds: int, seconds: float, chance: random.Random) -> Counter[str]:
+    victims = [name for _ in range(rounds) for name in chance.sample(VICTIMS, len(VICTIMS))]
+    for name in victims:
+        time.sleep(chance.uniform(0, 2 * seconds / len(victims)))
+        wait_for(partial(site.process, name)).kill()
+    return Counter(f"kills of the {name}" for name in victims)
+
+
+def _outcomes(site: Site, accepted: list[str]) -> Counter[str]:
+    rows = site.query(
+        """SELECT status, error, attempts,
+            (SELECT count(*) FROM catalog_analysis WHERE recording_id = recording.id)
+        FROM catalog_recording recording WHERE id = ANY(%s::uuid[])""",
+        accepted,
+    )
+    seen = Counter({"accepted": len(accepted), "WRONG: lost": len(accepted) - len(rows)})
+    for status, error, attempts, analyses in rows:
+        seen["tried more than once"] += attempts > 1
+        if (status, analyses) == ("done", 1):
+            seen["graded once"] += 1
+        elif (status, analyses) == ("failed", 0) and error:
+            seen[f"failed: {error.partition('. ')[0]}"] += 1
+        else:
+            seen[f"WRONG: {status} with {analyses} analyses"] += 1
+    named = {name for (name,) in site.query("SELECT file FROM catalog_recording WHERE file <> ''")}
+    stored = {f"recordings/{file.name}" for file in site.home.media.glob("recordings/*")}
+    seen["WRONG: a file without its record, or a record without its file"] = len(named ^ stored)
+    return seen
+
+
+@click.command()
+@click.option("--recordings", default=200, show_default=True)
+@click.option("--rounds", default=4, show_default=True, help="Each kills all four parts.")
+@click.option("--seconds", default=180, show_default=True, help="Over which it is all spread.")
+@click.option("--seed", default=0, show_default=True)
+def main(recordings: int, rounds: int, seconds: int, seed: int) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        outside = ("DATABASE_URL", "REDIS_URL", "GRADUS_URL", "GRADUS_S3_BUCKET")
+        own = dict.fromkeys(outside, "") | {"GRADUS_HOME": folder, "PORT": str(port)}
+        launcher = psutil.Popen(
+            [sys.executable, "-m", "portal"], env=os.environ | own, stdout=subprocess.PIPE
+        )
+        try:
+            if not any(b"Ctrl-C" in line for line in launcher.stdout):
+                sys.exit("The site did not start.")
+            started, site = (
+                time.monotonic(),
+                Site(f"http://127.0.0.1:{port}", Home(Path(folder)), launcher),
+            )
+            seen = run(site, recordings, rounds, seconds, seed)
+            print(f"{time.monotonic() - started:.0f} seconds")
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                launcher.terminate()
+            launcher.wait()
+    for what, count in sorted(seen.items()):
+        print(f"{count:5}  {what}")
+    sys.exit(any(what.startswith("WRONG") for what in seen))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+import subprocess
+import zipfile
+
+import psycopg
+
+from benchmarks.faults import recording_id
+from portal.local.servers import start_servers
+from portal.local.supervisor import Supervisor
+from tests.installation import Installation, eventually
+from tests.music import SAMPLE
+
+ALWAYS_CHANGING = ("catalog_worker",)
+
+
+def contents(home):
+    with psycopg.connect(home.database_url) as database:
+        tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        rows = {
+            table: database.execute(
+                f"SELECT count(*), sum(hashtext(whole::text)) FROM {table} whole"
+            ).fetchone()
+            for (table,) in tables.fetchall()
+            if table not in ALWAYS_CHANGING
+        }
+    files = {file.name: file.read_bytes() for file in home.media.glob("*/*")}
+    return rows, files, home.secret_key()
+
+
+def test_a_backup_of_a_running_site_restores_into_an_empty_one_only(installed, running, tmp_path):
+    recording = recording_id(running.upload(SAMPLE.read_bytes()))
+    eventually(
+        lambda: running.query("SELECT 1 FROM catalog_analysis WHERE recording_id = %s", recording)
+    )
+    backup, partial = tmp_path / "backup.zip", tmp_path / "partial.zip"
+    assert "Wrote the database" in installed.run("backup", backup).stdout
+    assert backup.stat().st_mode & 0o077 == 0
+    assert "not empty" in installed.run("restore", backup).stderr
+
+    with zipfile.ZipFile(backup) as whole, zipfile.ZipFile(partial, "w") as cut:
+        cut.writestr("database.dump", whole.read("database.dump")[:50_000])
+        cut.writestr("media/recordings/stray", b"sound")
+    with Installation("restored") as new, Supervisor(new.home) as supervisor:
+        start_servers(supervisor, redis=False)
+        assert "not a whole backup" in new.run("restore", SAMPLE).stderr
+        assert new.run("restore", partial).returncode == 1
+        restore = [*new.command, "restore", "-"]
+        subprocess.run(restore, input=backup.read_bytes(), env=new.environment, check=True)
+        rows, files, key = contents(new.home)
+    assert (rows, files, key) == contents(installed.home)
+    assert rows["catalog_piece"][0] > 2000
+    assert files[recording] == SAMPLE.read_bytes()
