@@ -1,7 +1,8 @@
 from uuid import UUID
 
 from celery import shared_task
-from celery.signals import worker_process_init
+from celery.signals import task_prerun, worker_process_init
+from django.db import close_old_connections
 
 from catalog import housekeeping, workers
 from catalog.analyses import pending
@@ -73,6 +74,12 @@ def refresh_estimates() -> None:
 def change_encoder() -> None:
     if encoders.work_on_encoders():
         remind(encoders.TASK, queue=BULK)
+
+
+@task_prerun.connect
+def drop_a_dead_connection(**signal: object) -> None:
+    """Celery does this only in a forked child. Ours would never get over a database's restart."""
+    close_old_connections()
 
 
 @worker_process_init.connect

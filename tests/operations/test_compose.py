@@ -61,6 +61,18 @@ def free_ports(count):
     return list(ports)
 
 
+def copy_of_database(home):
+    """Quicker than loading the starter catalogue again."""
+    with psycopg.connect(home.database_url, autocommit=True) as database:
+        database.execute("CREATE DATABASE compose")
+    url, programs = home.database_url.removesuffix("gradus") + "compose", home.programs / "bin"
+    dump = subprocess.check_output(
+        [programs / "pg_dump", "--exclude-table-data=catalog_worker", home.database_url]
+    )
+    subprocess.run([programs / "psql", url], input=dump, capture_output=True, check=True)
+    return url
+
+
 @pytest.fixture
 def supervisor():
     with Supervisor(Home(SCRATCH / "compose")) as supervisor:
@@ -116,14 +128,12 @@ def test_the_services_grade_an_upload_through_s3_before_any_bulk_work(
         "GRADUS_S3_ACCESS_KEY": KEY,
         "GRADUS_S3_SECRET_KEY": SECRET,
     }
-    services = json.loads(compose_config(SECRETS | storage | {"GRADUS_QUIET_SECONDS": "9"}).stdout)[
+    services = json.loads(compose_config(SECRETS | storage | {"GRADUS_QUIET_SECONDS": "6"}).stdout)[
         "services"
     ]
     (port,) = free_ports(1)
-    with psycopg.connect(installed.home.database_url, autocommit=True) as database:
-        database.execute("CREATE DATABASE compose")
     here = {
-        "DATABASE_URL": installed.home.database_url.removesuffix("gradus") + "compose",
+        "DATABASE_URL": copy_of_database(installed.home),
         "REDIS_URL": installed.home.redis_url + "?virtual_host=1",
         "GRADUS_BIND": "127.0.0.1",
         "PORT": str(port),
@@ -145,12 +155,12 @@ def test_the_services_grade_an_upload_through_s3_before_any_bulk_work(
     def start(name):
         command = services[name]["command"]
         supervisor.start(Service(name, command, stop_signal=signal.SIGKILL, options=options(name)))
-        eventually(lambda: is_healthy(name))
 
     assert (
         "https://gradus.example.org/setup/" in run("migrate", services["migrate"]["command"]).stdout
     )
     start("site")
+    eventually(lambda: is_healthy("site"))
     with Celery(broker=here["REDIS_URL"], set_as_current=False) as sender:
         for _ in range(5):
             sender.send_task(REFRESH_TASK, queue=BULK)
@@ -183,6 +193,8 @@ def test_the_services_grade_an_upload_through_s3_before_any_bulk_work(
     assert list(bucket.objects.all()) == []
 
     start("scheduler")
+    eventually(lambda: is_healthy("worker"))
+    assert is_healthy("scheduler")
     eventually(lambda: "gradus.sweep[" in log.read_text())
     if not torch.cuda.is_available():
         refused = run("gpu-worker", services["gpu-worker"]["command"])

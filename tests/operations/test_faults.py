@@ -58,6 +58,9 @@ def test_a_recording_that_crashes_its_worker_every_time_is_given_up(running):
     recording = faults.recording_id(running.upload(SAMPLE.read_bytes() * 40))
     for attempt in (1, 2, 3):
         eventually(lambda n=attempt: state(running, recording)[:2] == ("working", n))
-        eventually(lambda: running.process("child")).send_signal(signal.SIGSEGV)
+        child = eventually(lambda: running.process("child"))
+        child.send_signal(signal.SIGSEGV)
+        eventually(lambda crashed=child: not is_alive(crashed))
+        running.query("UPDATE catalog_recording SET touched = '2000-01-01' RETURNING id")
     eventually(lambda: state(running, recording)[0] != "working")
     assert state(running, recording) == ("failed", 3, GAVE_UP)
