@@ -125,9 +125,10 @@ def _outcomes(site: Site, accepted: list[str]) -> Counter[str]:
             seen[f"failed: {error.partition('. ')[0]}"] += 1
         else:
             seen[f"WRONG: {status} with {analyses} analyses"] += 1
-    named = {name for (name,) in site.query("SELECT file FROM catalog_recording WHERE file <> ''")}
+    failed = dict(site.query("SELECT file, status = 'failed' FROM catalog_recording"))
     stored = {f"recordings/{file.name}" for file in site.home.media.glob("recordings/*")}
-    seen["WRONG: a file without its record, or a record without its file"] = len(named ^ stored)
+    seen["WRONG: a file without its record"] = len(stored - failed.keys())
+    seen["WRONG: a file lost unnoticed"] = sum(not failed[name] for name in failed.keys() - stored)
     return seen
 
 
