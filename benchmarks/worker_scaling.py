@@ -49,7 +49,8 @@ def main(recordings: int, seconds: int) -> None:
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         outside = ("DATABASE_URL", "REDIS_URL", "GRADUS_URL", "GRADUS_S3_BUCKET")
         os.environ |= dict.fromkeys(outside, "") | {"GRADUS_HOME": folder, "GRADUS_DEVICE": "cpu"}
-        write_mp3(np.resize(decode(SAMPLE), seconds * SAMPLE_RATE), take := Path(folder, "a.mp3"))
+        take = Path(folder, "take.mp3")
+        write_mp3(np.resize(decode(SAMPLE), seconds * SAMPLE_RATE), take, bit_rate=64_000)
         rates = []
         with Supervisor(Home.from_environment()) as supervisor:
             start_servers(supervisor)
