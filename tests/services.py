@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from portal.local.home import Home
 from portal.local.programs import ensure_programs, install
@@ -18,6 +19,7 @@ SCRATCH = Path(tempfile.mkdtemp(prefix="gradus-test-", dir="/tmp"))
 SCRATCH.chmod(0o711)
 PROGRAMS = Path(f"/tmp/gradus-test-programs-{os.geteuid()}")  # kept between runs
 TOOLS = Path(f"/tmp/gradus-test-tools-{os.geteuid()}")
+INSTALLING = FileLock(f"{PROGRAMS}.lock")
 
 for setting in (
     *("DATABASE_URL", "REDIS_URL", "PORT", "GRADUS_DEVICE", "GRADUS_TRANSCRIBER"),
@@ -30,7 +32,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def home_with_programs(path):
-    ensure_programs(PROGRAMS)
+    with INSTALLING:
+        ensure_programs(PROGRAMS)
     path.mkdir(exist_ok=True)
     (path / "programs").symlink_to(PROGRAMS)
     return Home(path)
@@ -39,8 +42,9 @@ def home_with_programs(path):
 def tool(package, program):
     """A program from conda-forge that only the tests need."""
     path = TOOLS / package / "bin" / program
-    if not path.exists():
-        asyncio.run(install([package], TOOLS / package))
+    with INSTALLING:
+        if not path.exists():
+            asyncio.run(install([package], TOOLS / package))
     return path
 
 

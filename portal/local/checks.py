@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 CHECKOUT = Path(__file__).parents[2]
+ON_EVERY_CORE = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadgroup"]
 
 
 def run_checks(pytest_arguments: Sequence[str]) -> bool:
@@ -24,7 +25,7 @@ def run_checks(pytest_arguments: Sequence[str]) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         for tool, *arguments in [
             *([] if pytest_arguments else static),
-            ["pytest", *pytest_arguments],
+            ["pytest", *(pytest_arguments or ON_EVERY_CORE)],
         ]:
             click.secho(f"\n{' '.join([tool, *arguments])}", bold=True)
             # mypy loads the settings, which must not touch the real home.

@@ -10,14 +10,15 @@ from tests.factories import FINDINGS, make_piece
 
 
 @pytest.mark.django_db
-def test_a_skill_is_ranked_among_the_other_pieces_of_the_level():
+def test_a_skill_is_ranked_among_the_pieces_of_the_level():
     piece = make_piece(angle=0, measures={"speed_left": 8.5})
     assert skill_profile(piece.analysis, 5) == []
     for speed in range(5, 10):
         make_piece(angle=0, measures={"speed_right": speed})
     make_piece(angle=0, published_level=9, measures={"speed_right": 12})
     speed, *others = skill_profile(piece.analysis, 5)
-    assert (speed, speed.in_words) == (Skill("speed", 80), "more")
+    # Of the level's six pieces four are slower, and the piece itself counts as a half.
+    assert (speed, speed.in_words) == (Skill("speed", 75), "more")
     assert {skill.percentile for skill in others} == {50}
 
 

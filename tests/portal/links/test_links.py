@@ -44,7 +44,8 @@ def test_a_proposed_piece_has_a_page_but_is_in_no_list(client, member):
         "/propose/", {"composer": "Jane Doe", "title": "Air in g minor op 3/1", "url": VIDEO}
     )
     piece = Piece.objects.get()
-    assert (str(piece), piece.edits.get().author) == ("Air in G minor, Op. 3 No. 1", member)
+    assert str(piece) == "Air in G minor, Op. 3 No. 1"
+    assert [edit.author for edit in piece.edits.all()] == [member, member]  # the piece, its video
     Piece.objects.update(level=3)
     assert "has been proposed" in client.get(piece.get_absolute_url()).text
     assert client.get("/api/pieces").json()["count"] == 0
