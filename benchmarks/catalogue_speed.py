@@ -3,32 +3,17 @@
 GRADUS_HOME=/tmp/large python -m benchmarks.catalogue_speed 30000
 """
 
-import csv
 import random
 import time
-from pathlib import Path
 from urllib.parse import urlencode
 
 import click
 import numpy as np
 
+from benchmarks.what_people_ask import FILTERS, filtered_page, searches
 from portal.local.launcher import database
 
 REQUESTS = 150
-FILTERS: dict[str, list[object]] = {
-    "era": ["Baroque", "Classical", "Romantic", "20th century", "Modern"],
-    "composer": ["frederic-chopin", "johann-sebastian-bach", "edvard-grieg"],
-    "exclude": ["frederic-chopin"],
-    "women": ["on"],
-    "country": ["France", "Germany", "Canada"],
-    "listed": ["abrsm", "rcm:3", "henle:5"],
-    "form": ["Waltz", "Sonata", "Étude"],
-    "key": ["C major", "A minor"],
-    "minutes": [2, 5],
-    "skill": ["leaps", "rhythm"],
-    "span": [9, 12],
-    "source": ["published", "estimate"],
-}
 
 
 @click.command()
@@ -51,7 +36,7 @@ def main(size: int) -> None:
             "search, as a page with its counts": [
                 f"/pieces/?{urlencode({'q': typed})}" for typed in _searches(rng)
             ],
-            "a filtered page with its counts": [_filtered(rng) for _ in range(REQUESTS)],
+            "a filtered page with its counts": [filtered_page(rng) for _ in range(REQUESTS)],
             "next pieces": [f"/api/pieces/{id}/next" for id in ids],
         }.items():
             times = []
@@ -69,19 +54,7 @@ def main(size: int) -> None:
 
 def _searches(rng: random.Random) -> list[str]:
     """Whole searches, and as many again broken off half typed."""
-    with Path(__file__).with_name("searches.tsv").open(encoding="utf-8") as file:
-        typed = [row["typed"] for row in csv.DictReader(file, delimiter="\t")]
-    return typed + [text[: rng.randint(3, len(text))] for text in typed]
-
-
-def _filtered(rng: random.Random) -> str:
-    chosen = {
-        name: rng.choice(FILTERS[name]) for name in rng.sample(list(FILTERS), rng.randint(0, 3))
-    }
-    if not chosen or rng.random() < 0.7:
-        low = rng.randint(0, 9)
-        chosen |= {"level_min": low, "level_max": min(10, low + rng.randint(0, 2))}
-    return f"/pieces/?{urlencode(chosen | {'sort': rng.choice(['best', 'easiest'])})}"
+    return searches() + [text[: rng.randint(3, len(text))] for text in searches()]
 
 
 def _recall(ids: list[int], rng: random.Random) -> None:

@@ -3,82 +3,19 @@
 It starts a site of its own in a temporary folder, and kills only that site's processes.
 """
 
-import os
 import random
-import socket
-import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import click
-import psutil
-import psycopg
-import requests
 
-from portal.local.home import Home
+from benchmarks.own_site import SAMPLE, Site, own_site, recording_id, wait_for
 
-SAMPLE = Path(__file__).parents[1] / "static" / "sample-minuet.mp3"
 NOT_MUSIC = b"%PDF-1.7" + bytes(999)
 VICTIMS = ("child", "worker", "redis", "postgres")
-COMMANDS = {"worker": " worker ", "redis": "redis-server", "postgres": "bin/postgres"}
-PATIENCE_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Site:
-    url: str
-    home: Home
-    launcher: psutil.Process
-
-    def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        """No rows while the database is down."""
-        with suppress(psycopg.OperationalError), psycopg.connect(self.home.database_url) as db:
-            return db.execute(sql, parameters).fetchall()
-        return []
-
-    def process(self, name: str) -> psutil.Process | None:
-        reported = self.query("SELECT split_part(name, ' ', -1)::int FROM catalog_worker")
-        for process in self.launcher.children(recursive=name == "child"):
-            with suppress(psutil.NoSuchProcess):
-                command = " ".join(process.cmdline())
-                if command and (
-                    (process.pid,) in reported if name == "child" else COMMANDS[name] in command
-                ):
-                    return process
-        return None
-
-    def upload(self, content: bytes) -> requests.Response:
-        token = "t" * 32
-        return requests.post(
-            f"{self.url}/grade/",
-            {"csrfmiddlewaretoken": token},
-            files={"file": ("take.mp3", content)},
-            cookies={"gradus_csrf": token},
-            allow_redirects=False,
-            timeout=60,
-        )
-
-
-def recording_id(accepted: requests.Response) -> str:
-    return accepted.headers["Location"].split("/")[-2]
-
-
-def wait_for(find: Callable[[], Any]) -> Any:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := find()):
-        if time.monotonic() > deadline:
-            raise TimeoutError("The site did not recover.")
-        time.sleep(0.05)
-    return found
 
 
 def run(site: Site, recordings: int, rounds: int, seconds: float, seed: int) -> Counter[str]:
@@ -96,8 +33,7 @@ def run(site: Site, recordings: int, rounds: int, seconds: float, seed: int) -> 
             accepted.append(recording_id(answer))
             time.sleep(seconds / recordings)
         seen += killing.result()
-    unfinished = "SELECT count(*) FROM catalog_recording WHERE status IN ('queued', 'working')"
-    wait_for(lambda: site.query(unfinished) == [(0,)])
+    wait_for(lambda: site.unfinished() == 0)
     return seen + _outcomes(site, accepted)
 
 
@@ -138,27 +74,10 @@ def _outcomes(site: Site, accepted: list[str]) -> Counter[str]:
 @click.option("--seconds", default=180, show_default=True, help="Over which it is all spread.")
 @click.option("--seed", default=0, show_default=True)
 def main(recordings: int, rounds: int, seconds: int, seed: int) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        outside = ("DATABASE_URL", "REDIS_URL", "GRADUS_URL", "GRADUS_S3_BUCKET")
-        own = dict.fromkeys(outside, "") | {"GRADUS_HOME": folder, "PORT": str(port)}
-        launcher = psutil.Popen(
-            [sys.executable, "-m", "portal"], env=os.environ | own, stdout=subprocess.PIPE
-        )
-        try:
-            if not any(b"Ctrl-C" in line for line in launcher.stdout):
-                sys.exit("The site did not start.")
-            started, site = (
-                time.monotonic(),
-                Site(f"http://127.0.0.1:{port}", Home(Path(folder)), launcher),
-            )
-            seen = run(site, recordings, rounds, seconds, seed)
-            print(f"{time.monotonic() - started:.0f} seconds")
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                launcher.terminate()
-            launcher.wait()
+    with own_site() as site:
+        started = time.monotonic()
+        seen = run(site, recordings, rounds, seconds, seed)
+        print(f"{time.monotonic() - started:.0f} seconds")
     for what, count in sorted(seen.items()):
         print(f"{count:5}  {what}")
     sys.exit(any(what.startswith("WRONG") for what in seen))

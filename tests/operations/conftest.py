@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.faults import Site
+from benchmarks.own_site import Site
 from tests.installation import Installation
 from tests.services import SCRATCH
 

@@ -3,7 +3,7 @@ import zipfile
 
 import psycopg
 
-from benchmarks.faults import recording_id
+from benchmarks.own_site import recording_id
 from portal.local.servers import start_servers
 from portal.local.supervisor import Supervisor
 from tests.installation import Installation, eventually

@@ -21,7 +21,7 @@ import requests
 import torch
 from celery import Celery
 
-from benchmarks.faults import recording_id
+from benchmarks.own_site import recording_id
 from catalog.broker import BULK
 from catalog.learning.refreshing import REFRESH_TASK
 from catalog.recordings.jobs import GRADE_TASK

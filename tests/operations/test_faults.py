@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import requests
 
 from benchmarks import faults
+from benchmarks.own_site import recording_id
 from catalog.recordings.jobs import GAVE_UP
 from tests.installation import eventually, is_alive
 from tests.music import SAMPLE
@@ -40,7 +41,7 @@ def test_each_accepted_recording_ends_once_whatever_is_killed(running):
 def test_with_the_broker_down_browsing_works_and_an_upload_waits(running):
     with down(running, "redis"):
         assert "Sonata" in requests.get(f"{running.url}/pieces/?q=sonata").text
-        recording = faults.recording_id(running.upload(SAMPLE.read_bytes()))
+        recording = recording_id(running.upload(SAMPLE.read_bytes()))
         assert state(running, recording)[0] == "queued"
     eventually(lambda: state(running, recording)[0] == "done")
 
@@ -56,7 +57,7 @@ def test_with_the_database_down_every_answer_says_so_and_nothing_is_stored(runni
 
 
 def test_a_recording_that_crashes_its_worker_every_time_is_given_up(running):
-    recording = faults.recording_id(running.upload(SAMPLE.read_bytes() * 40))
+    recording = recording_id(running.upload(SAMPLE.read_bytes() * 40))
     for attempt in (1, 2, 3):
         eventually(lambda n=attempt: state(running, recording)[:2] == ("working", n))
         child = eventually(lambda: running.process("child"))
