@@ -4,15 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import mean
+from typing import Any
 
-from django.db.models import QuerySet
+import numpy as np
 
 from catalog.pieces.conversion import grade_with_board
 from catalog.pieces.models import LISTED, LevelSource, Piece
 from catalog.pieces.settling import renditions
+from inference.levels import LEVELS
 
 WORTH_A_LOOK = 0.12
 FAR, BOARDS_APART, RECORDINGS_APART = 1.25, 3, 2  # levels
+# Syllabuses grade a set alike: an estimate errs by this share of its gap to the rest of the set.
+PULL_OF_A_COLLECTION = 0.25
+_COLUMNS = (
+    *("pk", "level", "level_source", "grades", "prominence", "composer", "collection_slug"),
+    *("analysis__level", "analysis__low", "analysis__high", "analysis__chances"),
+)
+
+Risks = Iterator[tuple[str, float]]  # each with its reason
 
 
 @dataclass(frozen=True)
@@ -22,48 +32,84 @@ class Doubt:
     prominence: int
     reason: str
 
+    @property
+    def value(self) -> float:
+        """Of two equal risks, that of the better-known piece misleads more people."""
+        return self.risk * float(1 + 0.05 * np.log1p(self.prominence))
 
-def doubtful_levels(pieces: QuerySet[Piece], least: float = WORTH_A_LOOK) -> Iterator[Doubt]:
+
+def doubtful_levels(least: float = WORTH_A_LOOK) -> Iterator[Doubt]:
     """A level that a person has decided is never in doubt."""
-    pieces = pieces.filter(LISTED, decided_level=None)
+    pieces = Piece.objects.filter(LISTED)
     heard = defaultdict(list)
-    for piece, level in renditions(pieces).values_list("recording__piece", "level"):
-        heard[piece].append(level)
-    columns = ("level", "low", "high", "chances")
-    for pk, level, source, grades, prominence, estimate, low, high, chances in pieces.values_list(
-        "pk",
-        "level",
-        "level_source",
-        "grades",
-        "prominence",
-        *(f"analysis__{each}" for each in columns),
-    ).iterator():
-        risks: dict[str, float] = {}
-        listed = [grade_with_board(grade)[1].level for grade in grades if ":" in grade]
-        if source == LevelSource.ESTIMATE and chances:
-            far_off = sum(chance for other, chance in enumerate(chances) if abs(other - level) >= 2)
-            risks[f"The estimate is unreviewed, and its range is wide: {low} to {high}."] = far_off
-        elif estimate is not None:
-            claim = mean(listed) if source == LevelSource.LISTINGS else level
-            if (gap := abs(estimate - claim)) >= (
-                FAR if source == LevelSource.LISTINGS else 2 * FAR
-            ):
-                whose = "boards’" if source == LevelSource.LISTINGS else "published"
-                risks[f"The model hears level {estimate:.0f}, far from the {whose} {level}."] = (
-                    _risk_of(gap)
-                )
-        if listed and (gap := max(listed) - min(listed)) >= BOARDS_APART:
-            risks[
-                f"The boards disagree: from about level {min(listed):.0f} to {max(listed):.0f}."
-            ] = _risk_of(gap - 2)
-        if (levels := heard[pk] + [estimate] * bool(heard[pk] and estimate)) and (
-            gap := max(levels) - min(levels)
-        ) >= RECORDINGS_APART:
-            risks[
-                f"Its recordings disagree: from level {min(levels):.0f} to {max(levels):.0f}."
-            ] = _risk_of(gap)
-        if (risk := min(1, sum(risks.values()))) >= least:
-            yield Doubt(pk, risk, prominence, " ".join(risks))
+    for pk, level in renditions(pieces).values_list("recording__piece", "level"):
+        heard[pk].append(level)
+    collections = _levels_by_collection()
+    for piece in pieces.filter(decided_level=None).values_list(*_COLUMNS, named=True).iterator():
+        listed = [grade_with_board(grade)[1].level for grade in piece.grades if ":" in grade]
+        reasons = [
+            *_of_an_estimate(piece, collections[piece.composer, piece.collection_slug]),
+            *_of_a_claim(piece, listed),
+            *_of_disagreement(listed, heard[piece.pk], piece.analysis__level),
+        ]
+        if (risk := min(1, sum(risk for _, risk in reasons))) >= least:
+            yield Doubt(piece.pk, risk, piece.prominence, " ".join(text for text, _ in reasons))
+
+
+def _levels_by_collection() -> defaultdict[tuple[int, str], list[int]]:
+    pieces, levels = Piece.objects.filter(LISTED).exclude(collection_slug=""), defaultdict(list)
+    for composer, slug, level in pieces.values_list("composer", "collection_slug", "level"):
+        levels[composer, slug].append(level or 0)
+    return levels
+
+
+def _of_an_estimate(piece: Any, collection: list[int]) -> Risks:
+    """`collection` has the levels of the piece's collection, its own among them."""
+    if piece.level_source != LevelSource.ESTIMATE or not piece.analysis__chances:
+        return
+    levels = collection or [piece.level]
+    above = sum(levels) - piece.level - (len(levels) - 1) * piece.analysis__level
+    gap = above / (len(levels) + 1)  # a small set says little
+    low, high = piece.analysis__low, piece.analysis__high
+    reason = f"The estimate is unreviewed, and its range is wide: {low} to {high}."
+    if abs(gap) >= 1:
+        reason += f" The rest of its collection is {'harder' if gap > 0 else 'easier'}."
+    yield (
+        reason,
+        _chance_of_two_out(piece.level, piece.analysis__chances, PULL_OF_A_COLLECTION * gap),
+    )
+
+
+def _chance_of_two_out(level: int, chances: list[float], shift: float) -> float:
+    """With the chances moved up by `shift` levels. Nothing lies beyond the scale's ends."""
+    edges, below = np.arange(len(chances) + 1) - 0.5 + shift, np.cumsum([0, *chances])
+    easier, not_harder = np.interp([level - 1.5, level + 1.5], edges, below)
+    return float(easier * (level - 2 in LEVELS) + (1 - not_harder) * (level + 2 in LEVELS))
+
+
+def _of_a_claim(piece: Any, listed: list[float]) -> Risks:
+    """A published level is trusted twice as far as one that was converted from boards' grades."""
+    estimate, source = piece.analysis__level, piece.level_source
+    if estimate is None or source == LevelSource.ESTIMATE:
+        return
+    whose, claim, far = (
+        ("boards’", mean(listed), FAR)
+        if source == LevelSource.LISTINGS
+        else ("published", piece.level, 2 * FAR)
+    )
+    if (gap := abs(estimate - claim)) >= far:
+        reason = f"The model hears level {estimate:.0f}, far from the {whose} {piece.level}."
+        yield reason, _risk_of(gap)
+
+
+def _of_disagreement(listed: list[float], heard: list[float], estimate: float | None) -> Risks:
+    if listed and (gap := max(listed) - min(listed)) >= BOARDS_APART:
+        spread = f"{min(listed):.0f} to {max(listed):.0f}"
+        yield f"The boards disagree: from about level {spread}.", _risk_of(gap - 2)
+    levels = heard if estimate is None else [*heard, estimate]
+    if heard and (gap := max(levels) - min(levels)) >= RECORDINGS_APART:
+        spread = f"{min(levels):.0f} to {max(levels):.0f}"
+        yield f"Its recordings disagree: from level {spread}.", _risk_of(gap)
 
 
 def _risk_of(gap: float) -> float:

@@ -1,6 +1,5 @@
 """Filling the queue from the catalogue as it now stands. A private upload never enters it."""
 
-import math
 from collections.abc import Iterator
 
 from django.db import transaction
@@ -11,9 +10,8 @@ from catalog.corrections.models import AbuseReport, Correction
 from catalog.imports.doubts import doubtful_records
 from catalog.links.models import Health, Video
 from catalog.locks import alone
-from catalog.pieces.models import Piece
 from catalog.recordings.models import Recording
-from catalog.review.levels import Doubt, doubtful_levels
+from catalog.review.levels import doubtful_levels
 from catalog.review.models import ReviewItem
 
 Kind = ReviewItem.Kind
@@ -41,10 +39,6 @@ def waiting_items() -> QuerySet[ReviewItem]:
         | Q(record__is_dismissed=True)
     )
     return ReviewItem.objects.filter(outcome="").exclude(settled)
-
-
-def value_of(doubt: Doubt) -> float:
-    return doubt.risk * (1 + 0.1 * math.log(1 + doubt.prominence))
 
 
 def refresh_queue() -> None:
@@ -82,12 +76,12 @@ def _item(
 
 
 def _levels() -> Iterator[ReviewItem]:
-    for doubt in doubtful_levels(Piece.objects.all()):
+    for doubt in doubtful_levels():
         yield ReviewItem(
             key=f"level {doubt.piece}",
             kind=Kind.LEVEL,
             reason=doubt.reason,
-            value=value_of(doubt),
+            value=doubt.value,
             piece_id=doubt.piece,
         )
 

@@ -27,6 +27,19 @@ def test_the_queue_gives_reasons_and_puts_the_likeliest_error_first():
     assert reasons["Split"].startswith("The boards disagree")
 
 
+def test_an_estimate_far_from_the_rest_of_its_collection_comes_sooner():
+    for title in ("Alone", "In a hard set"):
+        piece = make_piece(title, angle=0, collection="Preludes" * (title != "Alone"))
+        Analysis.objects.filter(piece=piece).update(
+            chances=[0, 0, 0, 0.1, 0.2, 0.4, 0.2, 0.1, 0, 0, 0]
+        )
+    for number in range(4):
+        make_piece(f"No. {number}", collection="Preludes", published_level=9)
+    first, second = queue()
+    assert (str(first), first.reason.endswith("collection is harder.")) == ("In a hard set", True)
+    assert (str(second), second.value) == ("Alone", pytest.approx(0.2))
+
+
 def test_a_recording_enters_only_once_offered_and_can_be_rejected(admin_user, admin_client):
     piece, recording = make_piece(angle=0, published_level=5), make_recording(owner=make_user())
     make_analysis(recording=recording, angle=90)
