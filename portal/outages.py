@@ -14,11 +14,18 @@ from portal.htmx import wants_partial
 def server_error(request: HttpRequest) -> HttpResponse:
     """Drawn without the request, since its user and session need the database."""
     status, cause = _explain(sys.exception())
+    return refusal_for_a_program(request, cause, status) or HttpResponse(
+        render_to_string("500.html", {"cause": cause}), status=status
+    )
+
+
+def refusal_for_a_program(request: HttpRequest, cause: str, status: int) -> HttpResponse | None:
+    """For the API, or a script of our pages. None where a person expects a whole page."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": cause}, status=status)
     if wants_partial(request):
         return HttpResponse(cause, "text/plain; charset=utf-8", status)
-    return HttpResponse(render_to_string("500.html", {"cause": cause}), status=status)
+    return None
 
 
 def _explain(error: BaseException | None) -> tuple[int, str]:

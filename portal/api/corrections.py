@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -13,7 +13,7 @@ from catalog.pieces.history import describe
 from catalog.pieces.models import Piece
 from inference.errors import UnusableInput
 from portal.api.access import MembersRequest
-from portal.api.schemas import Id, Page, Text, WholeLevel, piece_with_id
+from portal.api.schemas import Id, Page, Text, WholeLevel, piece_with_id, spelt_out
 
 router = Router()
 
@@ -62,7 +62,7 @@ class CorrectionOut(Schema):
     piece_id: int
     changes: list[str]
     reason: str
-    status: Correction.Status
+    status: Annotated[Correction.Status, spelt_out(Correction.Status)]
     created: datetime
 
     @staticmethod

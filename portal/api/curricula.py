@@ -82,7 +82,9 @@ class CurriculumInFull(CurriculumOut):
 
 def _in_full(curriculum: Curriculum) -> dict[str, Any]:
     def item(each: Item) -> dict[str, Any]:
-        return vars(each) | {"piece": each.piece and described(each.piece), "level": each.level}
+        piece = described(each.piece) if each.piece else None
+        named = {name: piece[name] for name in ("composer", "title")} if piece else {}
+        return vars(each) | named | {"piece": piece, "level": each.level}
 
     units = Plan.of(curriculum).units.items()
     return vars(curriculum) | {

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from catalog.recordings.uploads import recordings_of, submit_recording
 from inference.errors import UnusableInput
 from inference.limits import FASTEST_TEMPO, SLOWEST_TEMPO
 from portal.api.access import MembersRequest
-from portal.api.schemas import Page, Suggested, suggested
+from portal.api.schemas import Page, Suggested, spelt_out, suggested
 from portal.rate_limits import spend_for
 from portal.recordings.forms import excerpt_from
 
@@ -41,7 +41,7 @@ class RecordingOut(Schema):
     id: UUID
     name: str
     created: datetime
-    status: Recording.Status
+    status: Annotated[Recording.Status, spelt_out(Recording.Status)]
     progress: float
     error: str
     analysis: AnalysisOut | None = None

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Any
+from typing import Annotated, Any
 
 from ninja import Field, Query, Router, Schema
 
@@ -17,6 +17,7 @@ from portal.api.schemas import (
     WholeLevel,
     described,
     piece_with_id,
+    spelt_out,
     suggested,
 )
 
@@ -24,7 +25,7 @@ router = Router()
 
 
 class Mark(Schema):
-    status: RepertoireEntry.Status
+    status: Annotated[RepertoireEntry.Status, spelt_out(RepertoireEntry.Status)]
     feel: RepertoireEntry.Feel | None = None
 
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
+from django.db.models import TextChoices
 from django.http import Http404
 from ninja import Field, Schema
-from pydantic import model_validator
+from pydantic import WithJsonSchema, model_validator
 
 from catalog.pieces.eras import Era
 from catalog.pieces.models import LevelSource, Piece
@@ -18,6 +19,11 @@ WholeLevel = Annotated[int, Field(ge=0, le=HIGHEST_LEVEL)]
 Limit = Annotated[int, Field(ge=1, le=10_000)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]  # PostgreSQL cannot store that character
+
+
+def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
+    """Several models have a `Status`, and OpenAPI would keep only one under that name."""
+    return WithJsonSchema({"type": "string", "enum": choices.values})
 
 
 class Parameters(Schema):

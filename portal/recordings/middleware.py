@@ -1,12 +1,10 @@
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 
 from inference import limits
 from inference.errors import UnusableInput
+from portal.proxies import View
 from portal.recordings.views import refusal
 
-View = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 10_000
 
 

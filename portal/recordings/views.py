@@ -26,6 +26,7 @@ from inference.errors import UnusableInput
 from inference.notes import Notes
 from portal.accounts.ownership import lasting_owner_of, owner_of
 from portal.htmx import wants_partial
+from portal.outages import refusal_for_a_program
 from portal.rate_limits import spend_for
 from portal.recordings.access import own_recording, visible_recording
 from portal.recordings.forms import TempoForm, excerpt_from
@@ -137,9 +138,7 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def refusal(request: HttpRequest, reason: str, status: int = 400) -> HttpResponse:
-    if wants_partial(request):
-        return HttpResponse(reason, "text/plain; charset=utf-8", status)
-    return _upload_page(request, reason, status)
+    return refusal_for_a_program(request, reason, status) or _upload_page(request, reason, status)
 
 
 def _ask_for_tempo(request: HttpRequest, recording: Recording, form: TempoForm) -> HttpResponse:

@@ -1,0 +1,76 @@
+"""schemathesis calls each operation with what its description allows, and what it does not."""
+
+import json
+
+import pytest
+import schemathesis
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance
+
+from catalog.corrections.proposing import propose_correction
+from catalog.curricula.editing import create_curriculum
+from catalog.models import Item, Unit
+from portal.api import root
+from portal.wsgi import application
+from tests.factories import make_analysis, make_piece, make_recording, make_user
+
+SCHEMA = schemathesis.openapi.from_dict(json.loads(json.dumps(root.api.get_openapi_schema())))
+SCHEMA.app = application
+OPERATIONS = [found.ok() for found in SCHEMA.get_all_operations()]
+
+
+@pytest.fixture(autouse=True)
+def _in_the_tests_transaction():
+    """As Django's own client does it."""
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+@pytest.fixture
+def ids(api):
+    """Of things that exist, by the start of their path: a made-up id only ever meets a 404."""
+    piece = make_piece(angle=0, published_level=3)
+    curriculum = create_curriculum(api.user, "Term", [(Unit(title="One"), [Item(piece=piece)])])
+    recording = make_analysis(recording=make_recording(owner=api.user)).recording
+    recording.status = "done"
+    recording.save()
+    change = {"decided_level": [None, 5]}
+    return {
+        "/api/curricula/units": Unit.objects.get().pk,
+        "/api/curricula/items": Item.objects.get().pk,
+        "/api/curricula": curriculum.pk,
+        "/api/recordings": recording.pk,
+        "/api/corrections": propose_correction(piece, change, "Why", make_user("bo")).pk,
+        "/api/boards": "rcm",
+        "/api": piece.pk,
+    }
+
+
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_no_request_causes_a_server_error(operation, api, ids, data):
+    def call():
+        with transaction.atomic():
+            case.call_and_validate(
+                headers={"Authorization": f"Bearer {api.token}"},
+                checks=[not_a_server_error, response_schema_conformance],
+            )
+            transaction.set_rollback(True)
+
+    case = data.draw(st.one_of([operation.as_strategy(mode) for mode in GenerationMode]))
+    call()
+    real = next(id for start, id in ids.items() if case.path.startswith(start))
+    case.path_parameters = dict.fromkeys(case.path_parameters, str(real))
+    if isinstance(case.body, dict):
+        named = {"piece_id": ids["/api"], "unit_id": ids["/api/curricula/units"]}
+        case.body |= {name: id for name, id in named.items() if name in case.body}
+    call()
