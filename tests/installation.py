@@ -74,6 +74,11 @@ class Installation:
             timeout=120,
         )
 
+    def shell(self, code):
+        """Python in the running site's Django, with its models imported."""
+        command = [sys.executable, "manage.py", "shell", "--verbosity=0", "--command", code]
+        subprocess.run(command, env=self.environment, check=True)
+
     def get(self, path):
         with urlopen(self.url + path) as response:
             return response.read().decode()

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
+POLICY = "Content Security Policy"
 
 
 @pytest.fixture(scope="module")
@@ -30,13 +31,15 @@ def browser(launch):
 
 @pytest.fixture
 def visitor(browser, site):
-    """Opens a page in a browser profile of its own. Any script error fails the test."""
+    """Opens a page in a browser profile of its own. A script error, or anything that the
+    security policy blocks, fails the test."""
     contexts, errors = [], []
 
     def open_page(**options):
         contexts.append(browser.new_context(base_url=site.url, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda said: POLICY in said.text and errors.append(said.text))
         return page
 
     yield open_page
