@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
@@ -21,6 +22,7 @@ ROWS_ABOVE_HEADER = 30
 EXCEL_ROWS = 2**20
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]  # what spreadsheets save
 _GUARDED = re.compile(r"^'(?=\s*['=+@-])")  # see `writing.py`
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError)
 
 Columns = Mapping[str, Collection[str]]  # for each column, the headings that mean it
 Grid = Iterator[tuple[int, list[str]]]
@@ -57,7 +59,7 @@ def read_sheet(
             lines, has_header = list(islice(_lines(label, grid, {}, meanings), MAX_ROWS + 1)), True
     except csv.Error as error:
         raise UnusableInput(f"The file cannot be read as CSV: {error}.") from error
-    except (zipfile.BadZipFile, SyntaxError) as error:
+    except _DAMAGE as error:
         raise UnusableInput("The workbook is damaged. Save it again, or as CSV.") from error
     if len(lines) > MAX_ROWS:
         raise UnusableInput(f"The sheet has too many rows: the limit is {MAX_ROWS:,}.")
