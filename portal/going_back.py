@@ -9,11 +9,14 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from inference.errors import UnusableInput
 
 
+def is_our_path(address: str) -> bool:
+    return address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+
+
 def go_back(request: HttpRequest, otherwise: str) -> HttpResponse:
     """To the page that a form names as `next`, if it is one of ours."""
     wanted = request.POST.get("next", "")
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return HttpResponseRedirect(wanted if is_ours else resolve_url(otherwise))
+    return HttpResponseRedirect(wanted if is_our_path(wanted) else resolve_url(otherwise))
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from catalog.accounts.models import User
 from catalog.broker import BULK, remind
@@ -24,8 +23,7 @@ class Undone:
 
 def report_abuse(account: User, reporter: User, reason: str, page: str = "") -> None:
     spend("reports", reporter.pk)
-    is_ours = page.startswith("/") and url_has_allowed_host_and_scheme(page, None)
-    reporter.reports.create(account=account, reason=reason, page=page if is_ours else "")
+    reporter.reports.create(account=account, reason=reason, page=page)
     remind(queue.TASK, queue=BULK)
 
 

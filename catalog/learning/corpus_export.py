@@ -1,10 +1,10 @@
 """The levels that people decided, with their notes, as a data folder that `train` reads."""
 
 import csv
-import zlib
 from pathlib import Path
 
 from catalog.learning.heads import labelled
+from catalog.pieces.identity import lot_of, work_of
 from catalog.pieces.models import Piece
 from inference.corpus import ERAS
 from inference.errors import UnusableInput
@@ -24,25 +24,20 @@ def export_corpus(data: Path, with_published: bool) -> tuple[int, list[Piece]]:
     if (corpus / "manifest.csv").exists():
         raise UnusableInput(f"{corpus} holds a corpus already. Choose an empty folder.")
     analyses = labelled().filter(notes__isnull=False).select_related("piece__composer")
+    if not with_published:
+        analyses = analyses.exclude(piece__decided_level=None)
     (corpus / "midi").mkdir(parents=True, exist_ok=True)
     rows = []
-    for analysis in (
-        analyses if with_published else analyses.exclude(piece__decided_level=None)
-    ).iterator():
+    for analysis in analyses.iterator():
         piece = analysis.piece
         assert piece
-        file, work = f"midi/{piece.slug}.mid", "/".join(piece.key.split("/")[:2])
+        file, era = f"midi/{piece.slug}.mid", piece.era if piece.era in ERAS else ERAS[-1]
         write_midi(Notes.from_bytes(bytes(analysis.notes or b"")), corpus / file)
         rows.append(
             [
-                *(file, piece.level, zlib.crc32(work.encode()) % FOLDS, work, 1, "", "", ""),
-                *(piece.composer.name, piece.title, piece.catalogue),
-                *(
-                    piece.era if piece.era in ERAS else ERAS[-1],
-                    "reviewed",
-                    "performed",
-                    analysis.seconds,
-                ),
+                *(file, piece.level, lot_of(piece.key, FOLDS), work_of(piece.key), 1, "", "", ""),
+                *(piece.composer.name, piece.title, piece.catalogue, era),
+                *("reviewed", "performed", analysis.seconds),
             ]
         )
     with (corpus / "manifest.csv").open("w", newline="", encoding="utf-8") as manifest:

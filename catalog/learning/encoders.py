@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from catalog.analyses.analyser import analyser, grader_of
+from catalog.analyses.analyser import grader_of, shipped_analyser
 from catalog.analyses.models import Analysis
 from catalog.broker import BULK, remind
 from catalog.learning.in_use import encoder_version, own_encoder, shipped_head
@@ -96,16 +96,18 @@ def _analysed_again(
     encoder: SiteEncoder | None, analyses: QuerySet[Analysis]
 ) -> list[StagedAnalysis]:
     """A site's encoder may have been trained on any piece with a level, so none may judge it."""
+    batch = analyses.select_related("piece", "recording").defer("explanation")[:BATCH]
+    if not batch:
+        return []
+    model = copy(shipped_analyser())
+    model.grader = grader = grader_of(encoder)
+    is_the_sites = bool(encoder and encoder.version != version_of(SHIPPED / ENCODER_FILE))
     staged = []
-    for analysis in analyses.select_related("piece", "recording").defer("explanation")[:BATCH]:
-        model = copy(analyser())
-        model.grader = grader = grader_of(encoder)
+    for analysis in batch:
         vector = model.embed(Notes.from_bytes(bytes(analysis.notes or b"")))
         piece = analysis.piece
         has_label = piece and (piece.decided_level, piece.published_level) != (None, None)
-        if analysis.trained_on or (
-            has_label and encoder and encoder.version != version_of(SHIPPED / ENCODER_FILE)
-        ):
+        if analysis.trained_on or (has_label and is_the_sites):
             estimate = {"trained_on": True}
         else:
             estimate = estimate_fields(grader.head, grader.head.estimate(vector), analysis.doubts)

@@ -1,6 +1,5 @@
 """Refitting the head on the site's levels, and changing over to it or back."""
 
-import zlib
 from dataclasses import asdict
 from typing import Any
 
@@ -15,6 +14,7 @@ from catalog.broker import BULK, remind
 from catalog.learning.in_use import encoder_version, encoders_head, head_in_use, own_head
 from catalog.learning.models import SiteHead, Stage
 from catalog.learning.refreshing import REFRESH_TASK
+from catalog.pieces.identity import lot_of
 from inference.errors import UnusableInput
 from inference.evaluation.metrics import Agreement
 from inference.grading.head import Head
@@ -41,13 +41,13 @@ def request_refit() -> SiteHead:
 
 def fit_head(head_id: int) -> None:
     """Which pieces are held out goes by their work's key, so no head of the site ever sees them."""
-    preparing, encoder = (
-        SiteHead.objects.filter(pk=head_id, stage=Stage.PREPARING),
-        encoder_version(),
-    )
+    preparing = SiteHead.objects.filter(pk=head_id, stage=Stage.PREPARING)
+    encoder = encoder_version()
     columns = ("piece__key", "trained_on", "label", "vector")
     rows = list(labelled().filter(encoder=encoder).values_list(*columns)) if preparing else []
-    held = np.array([not trained_on and _is_held_out(key) for key, trained_on, *_ in rows], bool)
+    held = np.array(
+        [not trained_on and not lot_of(key, HELD_OUT_ONE_IN) for key, trained_on, *_ in rows], bool
+    )
     if (~held).sum() < FEWEST_TO_FIT:
         preparing.update(
             stage=Stage.FAILED,
@@ -94,11 +94,6 @@ def roll_back_head() -> None:
 def _locked() -> QuerySet[SiteHead]:
     list(SiteHead.objects.select_for_update().values("pk"))
     return SiteHead.objects.all()
-
-
-def _is_held_out(key: str) -> bool:
-    work = "/".join(key.split("/")[:2])
-    return zlib.crc32(work.encode()) % HELD_OUT_ONE_IN == 0
 
 
 def _judge(head: Head, vectors: Array, levels: Array) -> dict[str, float | None]:

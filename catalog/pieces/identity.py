@@ -5,6 +5,7 @@ than numbers do, so a title never separates two entries that share a number and 
 """
 
 import re
+import zlib
 from dataclasses import dataclass
 from typing import Self
 
@@ -39,6 +40,15 @@ def slug(text: str) -> str:
 def natural_order(text: str) -> str:
     """Sorts No. 2 before No. 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(4), " ".join(words(text)))
+
+
+def lot_of(key: str, lots: int) -> int:
+    """One of so many lots, the same for all parts of a work and on every site."""
+    return zlib.crc32(work_of(key).encode()) % lots
+
+
+def work_of(key: str) -> str:
+    return "/".join(key.split("/")[:2])
 
 
 @dataclass(frozen=True, order=True)

@@ -14,6 +14,7 @@ from catalog.pieces.models import Piece
 from catalog.pieces.queries import composers_with_pieces, piece_at
 from catalog.pieces.tonality import Tonality
 from inference.levels import LEVELS
+from portal.going_back import is_our_path
 from portal.students.forms import LevelField
 from portal.templatetags.levels import level_name
 
@@ -165,3 +166,7 @@ class ReportForm(forms.ModelForm[AbuseReport]):
         model = AbuseReport
         fields = ("reason", "page")
         widgets = {"page": forms.HiddenInput, "reason": forms.Textarea({"rows": 4})}
+
+    def clean_page(self) -> str:
+        """A moderator will follow it."""
+        return self.cleaned_data["page"] if is_our_path(self.cleaned_data["page"]) else ""

@@ -70,11 +70,9 @@ def correction(request: HttpRequest, correction_id: int) -> HttpResponse:
     correction, user = get_object_or_404(Correction, pk=correction_id), user_of(request)
     if user and correction.is_news:
         user.corrections.filter(pk=correction_id).update(is_news=False)
-    votes = list(correction.votes.select_related("user").order_by("pk"))
     context = {
         "correction": correction,
-        "votes": votes,
-        "own_vote": next((vote for vote in votes if vote.user == user), None),
+        "votes": correction.votes.select_related("user").order_by("pk"),
         "is_new": user and not is_established(user),
         "days": ESTABLISHED_AFTER.days,
         "needed": proposing.VOTES_NEEDED,

@@ -117,19 +117,17 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
             "title": "x",
             "status": "want",
         }
-        answers = [
-            client.get(url),
-            client.delete(url),
-            *(client.post(url, form | {"action": each}) for each in ACTIONS),
-        ]
+        answers = [client.get(url), client.delete(url)]
+        if url.startswith("/api/"):
+            body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
+            answers += [send(url, body, "application/json") for send in (client.post, client.put)]
+        else:
+            answers += [client.post(url, form | {"action": each}) for each in ACTIONS]
         for answer in answers:
             assert SECRET.encode() not in answer.getvalue(), url
             if own_id and "<" in route.partition("/")[2]:
                 is_sent_to_sign_in = answer.get("Location", "").startswith("/accounts/login/")
-                is_not_json = url.startswith("/api/") and answer.status_code == 400
-                assert answer.status_code in (401, 404, 405) or is_not_json or is_sent_to_sign_in, (
-                    url
-                )
+                assert answer.status_code in (401, 404, 405) or is_sent_to_sign_in, url
     assert their_rows() == before
 
 

@@ -5,7 +5,6 @@ import pytest
 from catalog.imports import jobs
 from catalog.imports.download import RECORD, download_psyllabus
 from catalog.models import Import, Piece
-from catalog.review.overview import overview
 from inference.errors import UnusableInput
 from tests.psyllabus import write_record
 
@@ -63,8 +62,7 @@ def test_one_click_imports_it_in_slices(admin_client, zenodo, monkeypatch):
         jobs.continue_import(run.pk)
         slices += 1
     assert (run.status, Piece.objects.count(), slices > 1) == ("done", 4, True)
-    assert admin_client.get("/dashboard/").status_code == 200
-    assert overview()["notes"] == 3
+    assert "Imported notes to analyse</th><td>3<" in admin_client.get("/dashboard/").text
 
 
 def test_a_failed_import_says_why(admin_client, web):
