@@ -146,7 +146,7 @@ CACHES = {
         "LOCATION": "gradus_cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
-    "facets": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "TIMEOUT": 60},
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

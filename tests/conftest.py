@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import caches
 from hypothesis import settings
 
 from tests.fake_site import FakeSite
@@ -22,6 +23,11 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(servers):
     """pytest-django asks for this before it creates the test database."""
+
+
+@pytest.fixture(autouse=True)
+def _nothing_remembered():
+    caches["process"].clear()
 
 
 @pytest.fixture(scope="session")

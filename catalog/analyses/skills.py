@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from django.core.cache import caches
 
 from catalog.analyses.models import Analysis
 from inference.explanation.measures import Measures
 from inference.notes import Array
 
-FEWEST_PEERS, MOST_PEERS = 5, 500
+FEWEST_PEERS, WORTH_REMEMBERING, MOST_PEERS = 5, 100, 500
 STANDS_OUT = 70  # the percentile from which a piece is said to train a skill
 
 SKILLS = {
@@ -68,6 +69,14 @@ class Peers:
         measures = analyses.values_list("explanation__measures", flat=True)
         return cls(np.array([demands(each) for each in measures]))
 
+    @classmethod
+    def lately_at(cls, level: int) -> Self:
+        """For pages. Many peers are slow to read, and a minute's changes do not move them."""
+        peers = caches["process"].get(f"peers-{level}") or cls.at(level)
+        if len(peers.demands) >= WORTH_REMEMBERING:
+            caches["process"].add(f"peers-{level}", peers)
+        return peers
+
     def profile(self, own: list[float]) -> list[Skill]:
         """Empty where the level has too few pieces to compare with."""
         if len(self.demands) < FEWEST_PEERS:
@@ -77,4 +86,4 @@ class Peers:
 
 
 def skill_profile(analysis: Analysis, level: int) -> list[Skill]:
-    return Peers.at(level).profile(demands(analysis.findings.measures))
+    return Peers.lately_at(level).profile(demands(analysis.findings.measures))

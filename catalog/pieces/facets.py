@@ -15,7 +15,7 @@ from catalog.pieces.browsing import Browse
 from catalog.pieces.models import LISTED, Composer, LevelSource, Piece
 
 # Counts of so many pieces are slow, much asked for, and none the worse for being a minute old.
-WORTH_REMEMBERING, REMEMBERED_SECONDS = 40_000, 60
+WORTH_REMEMBERING = 40_000
 MINUTES = (1, 2, 3, 5, 10)
 SPANS = {7: "A fifth", 9: "A sixth", 11: "A seventh", 12: "An octave", 14: "A ninth"}
 
@@ -113,7 +113,7 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
     selected = ", ".join(columns)
     sql = f"SELECT count(*), {selected} FROM ({pieces}) AS piece GROUP BY GROUPING SETS ({sets})"
     name = "facets-" + hashlib.sha256(repr((sql, parameters)).encode()).hexdigest()
-    if remembered := caches["facets"].get(name):
+    if remembered := caches["process"].get(name):
         return remembered
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
@@ -122,5 +122,5 @@ def _tally(conditions: Iterable[Q], wanted: set[str]) -> Counts:
                 if value is not None:
                     tally[column][tuple(value) if isinstance(value, list) else value] += count
     if max(tally[column].total() for column in columns) > WORTH_REMEMBERING:
-        caches["facets"].set(name, tally, REMEMBERED_SECONDS)
+        caches["process"].set(name, tally)
     return tally

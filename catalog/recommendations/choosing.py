@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Q
@@ -11,7 +12,7 @@ from django.db.models import Q
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS
 from catalog.pieces.models import LISTED, LevelSource, Piece
-from catalog.pieces.queries import listed_pieces, slice_of
+from catalog.pieces.queries import listed_pieces
 from catalog.recommendations.nearest import nearest
 from inference.levels import HIGHEST_LEVEL
 from inference.notes import Array
@@ -56,6 +57,22 @@ class Wish:
         return Q(level__in=self.levels) & self.allowed & (~Q(era=first.era) if first else Q())
 
 
+class Candidate(NamedTuple):
+    """What a choice goes by. Hundreds are weighed, and whole pieces are slow to load."""
+
+    pk: int
+    parent_id: int | None
+    composer_id: int
+    era: str
+    form: str
+    collection_slug: str
+    level: int
+    level_source: str
+    difficulty: float | None
+    prominence: int
+    span: int | None
+
+
 def anchors_of(pieces: list[Piece]) -> list[Anchor]:
     """A work that was analysed only in its movements stands at their mean."""
     pieces = pieces[:MOST_ANCHORS]
@@ -79,25 +96,30 @@ def suggest(wish: Wish, limit: int) -> list[Suggestion]:
     worth = {piece: _worth(piece, likeness, wish) for piece, (likeness, _) in likenesses.items()}
     most_each = limit if wish.one_composer else max(2, math.ceil(limit / 4))
     taken: Counter[tuple[str, object]] = Counter()
-    chosen: list[Piece] = []
+    chosen: dict[int, Candidate] = {}
 
-    def take(piece: Piece) -> None:
+    def take(piece: Piece | Candidate) -> None:
         taken.update((kind, value) for kind in AGAIN if (value := getattr(piece, kind)) != "")
         taken["work", piece.parent_id or piece.pk] += 1
 
-    def merit(piece: Piece) -> tuple[bool, bool, float, int]:
+    def merit(piece: Candidate) -> tuple[bool, bool, float, int]:
         is_new_work = not taken["work", piece.parent_id or piece.pk]
         sameness = sum(cost * taken[kind, getattr(piece, kind)] for kind, cost in AGAIN.items())
         has_room = taken["composer_id", piece.composer_id] < most_each
         return is_new_work, has_room, worth[piece] - sameness, -piece.pk
 
-    for piece in wish.taken:
-        take(piece)
+    for earlier in wish.taken:
+        take(earlier)
     while worth and len(chosen) < limit:
-        chosen.append(best := max(worth, key=merit))
+        best = max(worth, key=merit)
+        chosen[best.pk] = best
         del worth[best]
         take(best)
-    return [Suggestion(piece, _reason(piece, wish, *likenesses[piece])) for piece in chosen]
+    pieces = listed_pieces().in_bulk(chosen)
+    return [
+        Suggestion(pieces[pk], _reason(pieces[pk], wish, likenesses[candidate][1]))
+        for pk, candidate in chosen.items()
+    ]
 
 
 def first_that_fits(wish: Wish, preferences: list[Q]) -> Piece | None:
@@ -108,7 +130,7 @@ def first_that_fits(wish: Wish, preferences: list[Q]) -> Piece | None:
     return None
 
 
-def _likenesses(wish: Wish, each: int) -> dict[Piece, tuple[float, Anchor | None]]:
+def _likenesses(wish: Wish, each: int) -> dict[Candidate, tuple[float, Anchor | None]]:
     """For each candidate, how like it is to the anchor that it is most like."""
     by_vector: dict[int, tuple[float, Anchor]] = {}
     for anchor in wish.anchors:
@@ -120,19 +142,24 @@ def _likenesses(wish: Wish, each: int) -> dict[Piece, tuple[float, Anchor | None
                 if likeness > by_vector.get(piece_id, (0,))[0]:
                     by_vector[piece_id] = likeness, anchor
     known = [anchor.piece for anchor in wish.anchors if anchor.piece]
-    best_known = listed_pieces().filter(LISTED, wish.wanted).order_by("-prominence", "pk")
     eras = Q(era__in={piece.era for piece in known})
-    candidates = {
-        *listed_pieces().filter(pk__in=by_vector),
-        *(slice_of(best_known.filter(~eras if wish.different else eras), 0, each) if known else ()),
-        *slice_of(best_known, 0, each),
-    }
+    ids = {*by_vector, *_best_known(wish.wanted, each)}
+    if known:
+        ids.update(_best_known(wish.wanted & (~eras if wish.different else eras), each))
+    candidates = map(
+        Candidate._make, Piece.objects.filter(pk__in=ids).values_list(*Candidate._fields)
+    )
     return {
         piece: by_vector.get(piece.pk) or _by_facts(piece, wish.anchors) for piece in candidates
     }
 
 
-def _by_facts(piece: Piece, anchors: list[Anchor]) -> tuple[float, Anchor | None]:
+def _best_known(wanted: Q, limit: int) -> list[int]:
+    pieces = Piece.objects.filter(LISTED, wanted).order_by("-prominence", "pk")
+    return list(pieces.values_list("pk", flat=True)[:limit])
+
+
+def _by_facts(piece: Candidate, anchors: list[Anchor]) -> tuple[float, Anchor | None]:
     """A piece that has a vector, and is not among the nearest, is known to be less like."""
 
     def likeness(anchor: Anchor) -> float:
@@ -147,14 +174,14 @@ def _by_facts(piece: Piece, anchors: list[Anchor]) -> tuple[float, Anchor | None
     return likeness(anchor) if anchor else 0, Anchor(anchor.piece) if anchor else None
 
 
-def _worth(piece: Piece, likeness: float, wish: Wish) -> float:
+def _worth(piece: Candidate, likeness: float, wish: Wish) -> float:
     taught = TAUGHT * math.log(1 + min(piece.prominence, 12))
     guessed = GUESSED_LEVEL * (piece.level_source == LevelSource.ESTIMATE)
     summit = 3 * max(0, (piece.difficulty or 0) - SUMMIT) * (wish.level < HIGHEST_LEVEL)
     return (-likeness if wish.different else likeness) + taught - guessed - summit
 
 
-def _reason(piece: Piece, wish: Wish, likeness: float, anchor: Anchor | None) -> str:
+def _reason(piece: Piece, wish: Wish, anchor: Anchor | None) -> str:
     rise = (piece.level or 0) - wish.level
     step = "A little easier" if rise < 0 else ("Same level", "A step up", "A stretch")[min(rise, 2)]
     known = anchor.piece if anchor else None

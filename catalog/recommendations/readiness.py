@@ -41,7 +41,7 @@ def readiness(standing: Standing, goal: Piece) -> Readiness | None:
     levels = [piece.level for piece in parts if piece.level is not None]
     if standing.level is None or not levels:
         return None
-    asked, peers = _most_asked(parts), Peers.at(standing.level)
+    asked, peers = _most_asked(parts), Peers.lately_at(standing.level)
     gaps: list[str] = []
     most: list[str] = []
     if asked is not None and (profile := peers.profile(list(asked))):

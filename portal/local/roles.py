@@ -28,6 +28,7 @@ def site(host: str, port: int, processes: int) -> list[str]:
         "portal.wsgi",
         f"--bind={host}:{port}",
         *size,
+        "--keep-alive=75",  # longer than a proxy's, or it would close a connection about to be used
         "--no-control-socket",
     ]
 
