@@ -3,6 +3,7 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # or NumPy, in each worker, would take every core
 
 app = Celery("gradus")
 app.config_from_object("django.conf:settings", namespace="CELERY")
