@@ -18,7 +18,7 @@ from catalog.review import queue
 @shared_task(name=jobs.GRADE_TASK)
 def grade_recording(recording_id: str) -> None:
     if grading.grade_recording(UUID(recording_id)):
-        remind(queue.TASK, queue=BULK)
+        queue.request_refresh()
 
 
 @shared_task(name=pending.TASK)

@@ -14,6 +14,11 @@ from catalog import models
 admin.site.site_header = admin.site.site_title = "Gradus"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+NOTHING_RESTS_ON = (
+    *(models.AbuseReport, models.ApiToken, models.Comment, models.Curriculum, models.Opinion),
+    *(models.PendingNotes, models.Recording, models.Tally, models.Worker),
+)
+
 
 class Overview(admin.ModelAdmin[Any]):
     """For rows that only the site's own actions may write, so that their rules hold."""
@@ -26,6 +31,13 @@ class Overview(admin.ModelAdmin[Any]):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Most go only along with what they belong to, such as an account."""
+        page = request.resolver_match.url_name if request.resolver_match else ""
+        is_alone = (page or "").startswith(f"catalog_{self.opts.model_name}_")
+        is_allowed = self.model in NOTHING_RESTS_ON or not is_alone
+        return is_allowed and super().has_delete_permission(request, obj)
 
 
 def overview(model: type[Model], columns: str, filters: str = "", search: str = "") -> None:

@@ -72,7 +72,7 @@ def _store(found: dict[int, dict[str, Any]]) -> None:
     still_pending = PendingNotes.objects.filter(piece__in=found).select_for_update()
     ids = list(still_pending.values_list("piece", flat=True))
     for piece in ids:
-        timed = {name: found[piece][name] for name in TIMED}
+        timed = {name: found[piece][name] for name in TIMED} | {"created": timezone.now()}
         if not Analysis.objects.filter(piece=piece, trained_on=True).update(**timed):
             Analysis.objects.update_or_create(
                 piece_id=piece, defaults=found[piece] | {"is_combined": False}

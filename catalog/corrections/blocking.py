@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from catalog.accounts.models import User
-from catalog.broker import BULK, remind
 from catalog.corrections.models import Correction
 from catalog.pieces.changes import Stale, revert
 from catalog.pieces.models import Edit
 from catalog.rate_limits import spend
 from catalog.recordings.uploads import offer_recording
-from catalog.review import queue
+from catalog.review.queue import request_refresh
 from inference.errors import UnusableInput
 
 
@@ -24,7 +23,7 @@ class Undone:
 def report_abuse(account: User, reporter: User, reason: str, page: str = "") -> None:
     spend("reports", reporter.pk)
     reporter.reports.create(account=account, reason=reason, page=page)
-    remind(queue.TASK, queue=BULK)
+    request_refresh()
 
 
 @transaction.atomic
@@ -48,4 +47,5 @@ def block_account(user: User, moderator: User) -> Undone:
             left += [] if edit.is_creation else [edit]
     for recording in user.recording_set.exclude(piece=None):
         offer_recording(recording, None)
+    request_refresh()
     return Undone(reverted, left)

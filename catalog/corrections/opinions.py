@@ -6,6 +6,7 @@ from statistics import median
 from catalog.accounts.models import User
 from catalog.pieces.models import Piece
 from catalog.rate_limits import spend
+from inference.levels import HIGHEST_LEVEL
 
 FEELINGS = {-1: "Easier", 0: "Right", 1: "Harder"}
 
@@ -37,4 +38,4 @@ def opinions_on(piece: Piece, user: User | None = None) -> Opinions | None:
         "about right" if not feeling else "harder than this" if feeling > 0 else "easier than this"
     )
     own = max(-1, min(1, levels[user.pk] - piece.level)) if user and user.pk in levels else None
-    return Opinions(len(levels), middle, words, own)
+    return Opinions(len(levels), min(max(middle, 0), HIGHEST_LEVEL), words, own)

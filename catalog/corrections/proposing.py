@@ -41,6 +41,11 @@ def propose_correction(piece: Piece, changes: Changes, reason: str, user: User) 
     )
 
 
+def awaits_acceptance(piece: Piece) -> bool:
+    undecided = piece.corrections.filter(status__in=Correction.UNDECIDED)
+    return undecided.filter(changes__is_proposal=[True, False]).exists()
+
+
 def change_of_level(piece: Piece, level: int) -> Changes:
     if level == piece.level and piece.level_source != "estimate":
         raise UnusableInput(f"It is at level {level} already.")

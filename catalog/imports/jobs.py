@@ -12,7 +12,7 @@ from catalog.imports.download import download_folder, download_psyllabus
 from catalog.imports.importing import Report, batches_of
 from catalog.imports.models import Import
 from catalog.imports.sources.psyllabus import read_psyllabus
-from catalog.review import queue
+from catalog.review.queue import request_refresh
 from inference.errors import UnusableInput
 
 TASK = "gradus.continue_import"
@@ -42,7 +42,7 @@ def continue_import(import_id: int) -> None:
     run.save()
     if run.is_finished:
         call_workers()
-        remind(queue.TASK, queue=BULK)
+        request_refresh()
     else:
         remind(TASK, run.pk, queue=BULK)
 

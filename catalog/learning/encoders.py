@@ -13,7 +13,7 @@ from catalog.analyses.models import Analysis
 from catalog.broker import BULK, remind
 from catalog.learning.in_use import encoder_version, own_encoder, shipped_head
 from catalog.learning.models import SiteEncoder, SiteHead, Stage, StagedAnalysis
-from catalog.learning.refreshing import estimate_fields, follow_analyses
+from catalog.learning.refreshing import REFRESH_TASK, estimate_fields, follow_analyses
 from catalog.locks import alone
 from catalog.pieces.models import LISTED, Piece
 from inference.errors import UnusableInput
@@ -38,7 +38,7 @@ def offer_encoder(weights: bytes | None, head: bytes = b"") -> SiteEncoder:
     version = version_of(weights or SHIPPED / ENCODER_FILE)
     if version == encoder_version():
         raise UnusableInput("This encoder is in use already.")
-    SiteEncoder.objects.filter(stage__in=UNDER_WAY).delete()
+    SiteEncoder.objects.filter(stage__in=(*UNDER_WAY, Stage.FAILED)).delete()
     remind(TASK, queue=BULK)
     return SiteEncoder.objects.create(weights=weights, head=asdict(its_head), version=version)
 
@@ -107,7 +107,7 @@ def _analysed_again(
         vector = model.embed(Notes.from_bytes(bytes(analysis.notes or b"")))
         piece = analysis.piece
         has_label = piece and (piece.decided_level, piece.published_level) != (None, None)
-        if analysis.trained_on or (has_label and is_the_sites):
+        if has_label if is_the_sites else analysis.trained_on:
             estimate = {"trained_on": True}
         else:
             estimate = estimate_fields(grader.head, grader.head.estimate(vector), analysis.doubts)
@@ -127,6 +127,7 @@ def _take_over(encoder: SiteEncoder) -> None:
     row = SiteEncoder.objects.filter(pk=encoder.pk)
     row.filter(weights=None).delete()  # the shipped one needs no row, and follows upgrades
     row.update(stage=Stage.ACTIVE)
+    remind(REFRESH_TASK, queue=BULK)
 
 
 @transaction.atomic

@@ -28,7 +28,8 @@ def estimate_fields(head: Head, estimate: Estimate, doubts: list[str]) -> dict[s
 
 def stale_estimates() -> QuerySet[Analysis]:
     """A piece whose level the encoder was trained on keeps its out-of-fold estimate for good."""
-    unlabelled_in_training = Q(pk__in=[]) if own_encoder() else Q(piece__key__in=_out_of_fold())
+    has_no_label = Q(piece__published_level=None, piece__decided_level=None)
+    unlabelled_in_training = has_no_label if own_encoder() else Q(piece__key__in=_out_of_fold())
     return (
         Analysis.objects.filter(Q(trained_on=False) | unlabelled_in_training)
         .filter(encoder=encoder_version(), is_combined=False)
@@ -39,13 +40,12 @@ def stale_estimates() -> QuerySet[Analysis]:
 @transaction.atomic
 def refresh_batch() -> int:
     head, shipped = head_in_use(), shipped_head()
+    out_of_fold = {} if own_encoder() else _out_of_fold()
     rows = stale_estimates().select_related("piece", "recording").defer("notes", "explanation")
     batch = list(rows.select_for_update(skip_locked=True, of=["self"])[:BATCH])
     for analysis in batch:
         score, *rest = head.evidence(analysis.vector)
-        first = (
-            _out_of_fold()[analysis.piece.key] if analysis.trained_on and analysis.piece else None
-        )
+        first = analysis.trained_on and analysis.piece and out_of_fold.get(analysis.piece.key)
         if first:  # it moves by as much as the new head differs from the shipped one
             score += first["level"] - shipped.score(analysis.vector)
         fields = estimate_fields(head, head.calibration.estimate(score, *rest), analysis.doubts)

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from catalog.accounts.models import User
-from catalog.corrections.proposing import propose_correction
+from catalog.corrections.proposing import awaits_acceptance, propose_correction
 from catalog.imports.placing import CatalogueLibrarian
 from catalog.imports.recognising import by_its_name
 from catalog.imports.rows import Row
@@ -15,7 +15,8 @@ from catalog.pieces.models import Edit, Piece
 from catalog.pieces.queries import listed_pieces
 from catalog.rate_limits import spend
 from catalog.recordings.models import Recording
-from catalog.recordings.uploads import submit_link
+from catalog.recordings.uploads import offer_recording, submit_link
+from catalog.review.queue import request_refresh
 from inference.errors import UnusableInput
 from inference.excerpt import WHOLE, Excerpt
 
@@ -46,6 +47,15 @@ def link_recording(
     return video
 
 
+def link_upload(piece: Piece, recording: Recording, user: User) -> None:
+    if recording.unlinked_from == piece:
+        raise UnusableInput("This recording was taken off this piece in review.")
+    spend("links", user.pk)
+    with recording_sets(piece, Edit.Source.MEMBER, user):
+        offer_recording(recording, piece)
+    request_refresh()
+
+
 @transaction.atomic
 def propose_piece(
     composer: str, title: str, era: str, level: int | None, user: User, is_new: bool = False
@@ -56,15 +66,25 @@ def propose_piece(
     if place.composers and not place.match.candidates:
         place = by_its_name(place, composer, title)
     if place.piece:
-        return Piece.objects.get(key=place.piece)
-    if place.match.candidates and not is_new:
+        piece = Piece.objects.get(key=place.piece)
+    elif place.match.candidates and not is_new:
         raise PerhapsKnown(list(listed_pieces().filter(key__in=place.match.candidates)))
-    piece = librarian.draft(row, place)
-    piece.is_proposal = True
-    add_pieces([piece], Edit.Source.MEMBER, user)
-    changes: Changes = {"is_proposal": [True, False], "decided_level": [None, level]}
-    propose_correction(piece, changes, "The catalogue lacks this piece.", user)
+    else:
+        piece = librarian.draft(row, place)
+        piece.is_proposal = True
+        add_pieces([piece], Edit.Source.MEMBER, user)
+    ask_to_accept(piece, level, user)
     return piece
+
+
+def ask_to_accept(piece: Piece, level: int | None, user: User) -> None:
+    """A piece that was turned down before can be proposed again."""
+    if piece.is_proposal and not awaits_acceptance(piece):
+        changes: Changes = {
+            "is_proposal": [True, False],
+            "decided_level": [piece.decided_level, level],
+        }
+        propose_correction(piece, changes, "The catalogue lacks this piece.", user)
 
 
 def clip_at(url: str) -> Clip:

@@ -4,6 +4,7 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
+import django.core.serializers.json
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -575,7 +576,7 @@ class Migration(migrations.Migration):
                         base_field=models.CharField(max_length=100),
                         blank=True,
                         default=list,
-                        size=None,
+                        size=20,
                     ),
                 ),
                 ("collection", models.CharField(blank=True, max_length=200)),
@@ -594,7 +595,12 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "stated_seconds",
-                    models.FloatField(blank=True, null=True, verbose_name="length in seconds"),
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="length in seconds",
+                    ),
                 ),
                 (
                     "is_proposal",
@@ -789,6 +795,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("moved", models.JSONField(help_text="For each relation, the ids of its rows.")),
+                (
+                    "raised",
+                    models.JSONField(
+                        encoder=django.core.serializers.json.DjangoJSONEncoder,
+                        help_text="Repertoire entries that took the duplicate's status.",
+                    ),
+                ),
                 (
                     "duplicate",
                     models.OneToOneField(

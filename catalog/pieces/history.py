@@ -6,6 +6,7 @@ from typing import Any
 from catalog.pieces.boards import BOARDS
 from catalog.pieces.changes import SETS, Changes, difference
 from catalog.pieces.models import Composer, Piece
+from catalog.recordings.models import Recording
 
 _NAMES = {
     "decided_level": "Level",
@@ -33,7 +34,8 @@ def _lines(aspect: str, before: Any, after: Any, level_then: int | None) -> Iter
         yield from (f"Remove {_row(aspect, row)}." for row in gone)
         yield from (f"Add {_row(aspect, row)}." for row in new)
     elif aspect == "merged":
-        yield f"{'Merge with' if after else 'Separate from'} {_value('parent', after or before)}."
+        other = _value("parent", after or before)
+        yield f"Merge {other} into this entry." if after else f"Separate from {other}."
     elif aspect == "is_proposal":
         yield "Take it out of the lists." if after else "Accept it into the catalogue."
     elif aspect == "decided_level" and after is None:
@@ -49,7 +51,12 @@ def _row(aspect: str, row: list[str]) -> str:
     if aspect == "listings":
         board = BOARDS[row[0]]
         return f"{board} {board.by_code[row[1]].name} (source: {row[2]})"
-    return f"the video youtu.be/{row[0]}" if aspect == "videos" else "a recording"
+    if aspect == "videos":
+        return f"the video https://youtu.be/{row[0]}"
+    public = Recording.objects.exclude(piece=None, unlinked_from=None)
+    if not (recording := public.filter(pk=row[0]).first()):
+        return "a recording"
+    return f"the recording {recording.url or f'uploaded on {recording.created:%-d %B %Y at %H:%M}'}"
 
 
 def _value(aspect: str, value: Any) -> str:

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import ForeignObjectRel
+from django.forms import model_to_dict
 
+from catalog.pieces.identity import slug
 from catalog.pieces.models import Edit, FormerSlug, Merge, Piece
 from catalog.pieces.settling import settle
 from catalog.students.models import RepertoireEntry
@@ -30,27 +32,35 @@ def check_mergeable(duplicate: Piece, survivor: Piece) -> None:
         or survivor in duplicate.ancestors()
     ):
         raise UnusableInput("A piece is not a duplicate of itself, nor of its own movement.")
+    if survivor.is_proposal and not duplicate.is_proposal:
+        raise UnusableInput("This entry is in no list. Propose the merge from the other’s page.")
 
 
 def gaps_filled_by(duplicate: Piece, survivor: Piece) -> dict[str, list[Any]]:
-    return {
+    """And the duplicate's names and numbers, so that a search for them still finds the piece."""
+    filled = {
         field: [getattr(survivor, field), getattr(duplicate, field)]
         for field in _FILLED
         if getattr(survivor, field) in (None, "") and getattr(duplicate, field) not in (None, "")
     }
+    for field, main, own, theirs in (
+        ("nicknames", "title", survivor.nicknames, duplicate.nicknames),
+        ("other_numbers", "catalogue", survivor.other_numbers, duplicate.other_numbers),
+    ):
+        known = {"", *map(slug, [getattr(survivor, main) or getattr(duplicate, main), *own])}
+        if new := [
+            each[:100] for each in (getattr(duplicate, main), *theirs) if slug(each) not in known
+        ]:
+            filled[field] = [own, own + new]
+    return filled
 
 
 def merge(duplicate: Piece, survivor: Piece) -> None:
     """Every row that points at the duplicate moves, but for one that the survivor has already."""
     check_mergeable(duplicate, survivor)
-    for entry in RepertoireEntry.objects.filter(piece=duplicate):
-        lesser = _FURTHEST_LAST[: _FURTHEST_LAST.index(entry.status)]
-        same = RepertoireEntry.objects.filter(student=entry.student_id, piece=survivor)
-        same.filter(status__in=lesser).update(
-            status=entry.status, feel=entry.feel, since=entry.since
-        )
+    raised = _raise_entries(duplicate, survivor)
     moved = {name: _move(relation, duplicate, survivor) for name, relation in _relations().items()}
-    Merge.objects.create(duplicate=duplicate, moved=moved)
+    Merge.objects.create(duplicate=duplicate, moved=moved, raised=raised)
     Piece.objects.filter(pk=duplicate.pk).update(merged_into=survivor)
     settle([duplicate.pk, survivor.pk])
 
@@ -59,9 +69,24 @@ def unmerge(duplicate: Piece, survivor: Piece) -> None:
     record = Merge.objects.get(duplicate=duplicate)
     for name, relation in _relations().items():
         _move(relation, survivor, duplicate, pk__in=record.moved.get(name, []))
+    for entry in record.raised:  # unless the student has changed it since
+        RepertoireEntry.objects.filter(**entry["after"]).update(**entry["before"])
     record.delete()
     Piece.objects.filter(pk=duplicate.pk).update(merged_into=None)
     settle([duplicate.pk, survivor.pk])
+
+
+def _raise_entries(duplicate: Piece, survivor: Piece) -> list[dict[str, Any]]:
+    """A student who has both keeps the one that they got further with."""
+    fields, raised = ("status", "feel", "since"), []
+    for entry in RepertoireEntry.objects.filter(piece=duplicate):
+        lesser = _FURTHEST_LAST[: _FURTHEST_LAST.index(entry.status)]
+        same = RepertoireEntry.objects.filter(student=entry.student_id, piece=survivor)
+        for other in same.filter(status__in=lesser):
+            before, after = (model_to_dict(each, fields) for each in (other, entry))
+            same.update(**after)
+            raised.append({"before": before, "after": after | {"pk": other.pk}})
+    return raised
 
 
 def _relations() -> dict[str, Any]:

@@ -2,7 +2,8 @@ from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex, GistIndex
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator
+from django.core.serializers.json import DjangoJSONEncoder
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -24,6 +25,9 @@ class LevelSource(models.TextChoices):
     PUBLISHED = "published", "Published by Piano Syllabus"
     LISTINGS = "listings", "Converted from board grades"
     ESTIMATE = "estimate", "Estimated by Gradus"
+
+
+MOST_NICKNAMES = 20
 
 
 class Composer(models.Model):
@@ -89,7 +93,9 @@ class Piece(models.Model):
     )
     era = models.CharField(max_length=20, choices=Era, blank=True)
     tonality = models.CharField("key", max_length=30, blank=True)
-    nicknames = ArrayField(models.CharField(max_length=100), default=list, blank=True)
+    nicknames = ArrayField(
+        models.CharField(max_length=100), size=MOST_NICKNAMES, default=list, blank=True
+    )
     collection = models.CharField(max_length=200, blank=True)
     position = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="In its work or collection."
@@ -98,7 +104,9 @@ class Piece(models.Model):
         default=0,
         help_text="How well known it is, apart from its listings: 1 is obscure, 15 famous.",
     )
-    stated_seconds = models.FloatField("length in seconds", null=True, blank=True)
+    stated_seconds = models.FloatField(
+        "length in seconds", null=True, blank=True, validators=[MinValueValidator(1)]
+    )
     is_proposal = models.BooleanField(
         default=False, help_text="A member's, which is in no list until a moderator accepts it."
     )
@@ -234,6 +242,9 @@ class Merge(models.Model):
 
     duplicate = models.OneToOneField(Piece, models.CASCADE, related_name="+")
     moved = models.JSONField(help_text="For each relation, the ids of its rows.")
+    raised = models.JSONField(
+        encoder=DjangoJSONEncoder, help_text="Repertoire entries that took the duplicate's status."
+    )
 
     def __str__(self) -> str:
         return str(self.duplicate)

@@ -7,7 +7,8 @@ from functools import cache
 from statistics import mean, median
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
+from pgvector.django import CosineDistance
 
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import STANDS_OUT, Peers, demands
@@ -16,6 +17,7 @@ from catalog.pieces.models import LevelSource, Piece
 from inference.levels import whole_level
 
 PUBLISHED_PROMINENCE = 2
+ANOTHER_PIECE = 0.4  # a cosine distance: renditions lie within it, and 96% of other pieces beyond
 
 
 @transaction.atomic
@@ -52,10 +54,14 @@ def settle(ids: Iterable[int]) -> None:
 
 
 def renditions(pieces: Iterable[Piece]) -> QuerySet[Analysis]:
-    """The graded public recordings of whole pieces."""
-    return Analysis.objects.filter(
+    """The graded public recordings of whole pieces, but for those unlike the piece's own notes."""
+    whole = Analysis.objects.filter(
         recording__piece__in=pieces, recording__start=0, recording__end=None
     ).exclude(recording__health=Health.GONE)
+    unlike = Analysis.objects.filter(
+        piece=OuterRef("recording__piece"), encoder=OuterRef("encoder"), is_combined=False
+    ).alias(distance=CosineDistance("vector", OuterRef("vector")))
+    return whole.exclude(Exists(unlike.filter(distance__gt=ANOTHER_PIECE)))
 
 
 def _settle_level(piece: Piece, estimates: list[float]) -> None:

@@ -11,8 +11,8 @@ from catalog.accounts.models import User
 from catalog.corrections.models import Correction
 from catalog.corrections.proposing import decide_correction
 from catalog.imports.doubts import dismiss_record, place_record, reopen_record
-from catalog.pieces.changes import Changes, make_change, revert
-from catalog.pieces.models import Edit, LevelSource, Piece
+from catalog.pieces.changes import Changes, make_change, revert, still_fits
+from catalog.pieces.models import Edit, Piece
 from catalog.review.models import ReviewItem
 from catalog.review.queue import waiting_items
 from inference.errors import UnusableInput
@@ -62,7 +62,8 @@ def undo_last(moderator: User) -> list[ReviewItem]:
     items = list(last_decided(moderator).select_for_update())
     for item in items:
         for edit in item.edits.all():  # the latest first
-            revert(edit, moderator, "Undoes a decision in review.")
+            if edit.is_creation or not still_fits(edit.piece, edit.changes):  # not undone already
+                revert(edit, moderator, "Undoes a decision in review.")
         if item.record and item.outcome:
             reopen_record(item.record)
         if item.correction and item.outcome:
@@ -95,8 +96,6 @@ def _carry_out(item: ReviewItem, decision: Decision, moderator: User) -> tuple[s
         return "Matched" if decision.piece else "Added as a new piece", edits
     if piece and item.kind == Kind.LEVEL and verdict in (Verdict.ACCEPT, Verdict.SET_LEVEL):
         level = piece.level if verdict == Verdict.ACCEPT else decision.level
-        if level == piece.level and piece.level_source != LevelSource.ESTIMATE:
-            return f"Level {level} stands", []
         return change(f"Level {level}", {"decided_level": [None, level]})
     if item.recording and verdict == Verdict.REJECT:
         return change("Recording rejected", {"recordings": [[[str(item.recording_id)]], []]})

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 
 class ReviewItem(models.Model):
-    """Something for a moderator. Once decided, it comes back only if its `reason` changes."""
+    """Something for a moderator. Once decided, it comes back if reverted or reworded."""
 
     class Kind(models.TextChoices):
         LEVEL = "level", "A doubtful level"

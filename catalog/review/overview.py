@@ -25,7 +25,7 @@ def overview() -> dict[str, Any]:
     unfinished = Recording.objects.filter(
         status__in=(Recording.Status.QUEUED, Recording.Status.WORKING)
     )
-    fresh = Analysis.objects.filter(trained_on=False, is_combined=False)
+    fresh = Analysis.objects.filter(notes__isnull=False, is_combined=False)
     periods = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(days=7)}
     kinds = waiting_items().order_by().values_list("kind").annotate(Count("pk"))
     return {

@@ -6,17 +6,19 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from pgvector.django import CosineDistance
 
+from catalog.broker import BULK, remind
 from catalog.corrections.models import AbuseReport, Correction
 from catalog.imports.doubts import doubtful_records
 from catalog.links.models import Health, Video
 from catalog.locks import alone
+from catalog.pieces.settling import ANOTHER_PIECE
 from catalog.recordings.models import Recording
 from catalog.review.levels import doubtful_levels
 from catalog.review.models import ReviewItem
 
 Kind = ReviewItem.Kind
 TASK = "gradus.refresh_queue"
-FRAGMENT, ANOTHER_PIECE = 0.45, 0.4  # of the piece's length; a cosine distance
+FRAGMENT = 0.45  # of the piece's length
 # A person who is waiting for an answer comes before a level that may be wrong.
 VALUES = {
     Kind.REPORT: 3.0,
@@ -41,6 +43,10 @@ def waiting_items() -> QuerySet[ReviewItem]:
     return ReviewItem.objects.filter(outcome="").exclude(settled)
 
 
+def request_refresh() -> None:
+    remind(TASK, queue=BULK)
+
+
 def refresh_queue() -> None:
     with alone("review queue"), transaction.atomic():
         found = {item.key: item for item in (*_levels(), *_links(), *_requests())}
@@ -51,7 +57,11 @@ def refresh_queue() -> None:
         reworded = [
             key for key in found.keys() & known.keys() if found[key].reason != known[key][0]
         ]
-        ReviewItem.objects.filter(key__in=reworded).update(outcome="", decided=None)
+        # A doubt that is found again, though its decision changed the piece, was reverted.
+        acted_on = ReviewItem.objects.filter(edits__isnull=False).values_list("key", flat=True)
+        reopened = ReviewItem.objects.filter(key__in=[*reworded, *(found.keys() & set(acted_on))])
+        ReviewItem.edits.through.objects.filter(reviewitem__in=reopened).delete()
+        reopened.update(outcome="", decided=None)
         ReviewItem.objects.bulk_create(
             [item for key, item in found.items() if known.get(key) != [item.reason, item.value]],
             batch_size=2000,
@@ -66,7 +76,7 @@ def _item(
 ) -> ReviewItem:
     ((name, pk),) = subject.items()
     return ReviewItem(
-        key=f"{kind} {name} {pk}",
+        key=f"{kind} {name} {pk} {piece}",
         kind=kind,
         reason=reason,
         value=VALUES[kind],
@@ -110,7 +120,7 @@ def _links() -> Iterator[ReviewItem]:
         reason = (
             f"The recording may be a fragment: it has {each.share:.0%} of the piece’s length."
             if is_short
-            else "The recording may be of another piece: its notes are unlike this one’s."
+            else "The recording may be of another piece: it is unlike this one, and does not count."
         )
         yield _item(Kind.RECORDING, reason, each.piece_id, recording_id=each.pk)
 

@@ -15,6 +15,7 @@ from catalog.pieces.queries import composers_with_pieces, piece_at
 from catalog.pieces.tonality import Tonality
 from inference.levels import LEVELS
 from portal.going_back import is_our_path
+from portal.links.forms import a_title
 from portal.students.forms import LevelField
 from portal.templatetags.levels import level_name
 
@@ -38,9 +39,8 @@ class CorrectionForm(forms.Form):
             for aspect in aspects
             for row in SETS[aspect].of(self.piece)
         }
-        names = {f"recordings {each.pk}": each.public_name for each in self.piece.recordings.all()}
         choices = [
-            (value, names.get(value) or describe({aspect: [[row], []]})[0].removeprefix("Remove "))
+            (value, describe({aspect: [[row], []]})[0].removeprefix("Remove "))
             for value, (aspect, row) in self.rows.items()
         ]
         self.fields[field].choices = [("", nothing), *choices] if nothing else choices  # type: ignore[attr-defined]
@@ -100,6 +100,9 @@ class DetailsForm(CorrectionForm):
         self.initial = model_to_dict(piece, self.DETAILS)
         for name in self.DETAILS:  # so that a page left open proposes only what was typed into it
             self.fields[name].show_hidden_initial = True
+
+    def clean_title(self) -> str:
+        return a_title(self.cleaned_data["title"])
 
     def clean_tonality(self) -> str:
         key, _ = Tonality.find(f"in {self.cleaned_data['tonality']}")

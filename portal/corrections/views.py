@@ -12,12 +12,13 @@ from catalog.corrections.models import Correction
 from catalog.corrections.opinions import FEELINGS, give_opinion
 from catalog.pieces.changes import reversed_changes, revert
 from catalog.pieces.models import Edit
+from catalog.review.queue import request_refresh
 from inference.errors import UnusableInput
 from portal.accounts.ownership import user_of
 from portal.accounts.signed_in import for_members, for_moderators
 from portal.corrections.forms import KINDS, CommentForm
 from portal.going_back import go_back, refusal_as_message
-from portal.pieces.views import piece_or_404
+from portal.pieces.views import piece_or_404, visible_piece
 
 PAGE_SIZE = 25
 
@@ -123,7 +124,7 @@ def withdraw(request: HttpRequest, user: User, correction_id: int) -> HttpRespon
 
 @require_safe
 def history(request: HttpRequest, slug: str) -> HttpResponse:
-    piece = piece_or_404(slug)
+    piece = visible_piece(request, slug)
     edits = Edit.objects.filter(piece__in=[piece, *piece.duplicates.all()]).select_related(
         "author", "correction"
     )
@@ -144,6 +145,7 @@ def undo(request: HttpRequest, user: User, edit_id: int) -> HttpResponse:
                 proposing.propose_correction(edit.piece, changes, reason or "A revert.", user)
             )
         revert(edit, user, reason)
+        request_refresh()
         messages.info(request, "The change is reverted.")
     return redirect("history", edit.piece.slug)
 

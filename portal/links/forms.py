@@ -12,6 +12,12 @@ from inference.levels import HIGHEST_LEVEL
 from portal.recordings.forms import excerpt_from
 
 
+def a_title(text: str) -> str:
+    if not slug(text):
+        raise forms.ValidationError("A title needs a letter or a number.")
+    return text
+
+
 class AddressField(forms.URLField):
     def __init__(self, **options: Any) -> None:
         super().__init__(
@@ -84,6 +90,4 @@ class ProposalForm(LinkForm):
         return self.cleaned_data["composer"]
 
     def clean_title(self) -> str:
-        if not slug(self.cleaned_data["title"]):
-            raise forms.ValidationError("A title needs a letter or a number.")
-        return self.cleaned_data["title"]
+        return a_title(self.cleaned_data["title"])

@@ -7,12 +7,20 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog.accounts.models import User
-from catalog.links.linking import PerhapsKnown, clip_at, link_recording, pieces_in, propose_piece
+from catalog.links.linking import (
+    PerhapsKnown,
+    ask_to_accept,
+    clip_at,
+    link_recording,
+    link_upload,
+    pieces_in,
+    propose_piece,
+)
 from catalog.links.models import Video
 from catalog.links.youtube import is_youtube
 from catalog.pieces.changes import recording_sets
 from catalog.pieces.models import Edit, Piece
-from catalog.recordings.uploads import offer_recording, submit_link
+from catalog.recordings.uploads import submit_link
 from inference.errors import UnusableInput
 from portal.accounts.signed_in import for_members
 from portal.going_back import refusal_as_message
@@ -48,10 +56,9 @@ def add(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     form = LinkForm(request.POST if request.POST and not is_offer else None)
     offer = OfferForm(user, request.POST if is_offer else None)
     if offer.is_valid():
-        offer_recording(offer.cleaned_data["recording"], piece)
-        messages.info(
-            request, "Its level and notes now count for this piece. The sound stays private."
-        )
+        with refusal_as_message(request):
+            link_upload(piece, offer.cleaned_data["recording"], user)
+            messages.info(request, "Its level and notes are now public. The sound stays private.")
         return redirect(piece)
     if form.is_valid():
         try:
@@ -71,6 +78,7 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
                 chosen = request.POST.get("same", "")
                 known = piece_or_404(chosen) if chosen else None
                 piece = known or propose_piece(**facts, user=user, is_new="same" in request.POST)
+                ask_to_accept(piece, facts["level"], user)
                 return (
                     _link(request, user, piece, form)
                     if form.cleaned_data["url"]

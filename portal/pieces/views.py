@@ -9,11 +9,13 @@ from django.views.decorators.http import require_safe
 from catalog.analyses.models import Analysis
 from catalog.corrections.models import Correction
 from catalog.corrections.opinions import FEELINGS, opinions_on
+from catalog.corrections.proposing import awaits_acceptance
 from catalog.links.models import Health
 from catalog.pieces.boards import BOARDS
 from catalog.pieces.conversion import listings_of
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import landmarks, parts_of, piece_at
+from catalog.pieces.settling import renditions
 from catalog.recommendations.after import next_after_piece
 from catalog.recordings.models import Recording
 from catalog.students.models import RepertoireEntry
@@ -27,6 +29,18 @@ def piece_or_404(slug: str) -> Piece:
     raise Http404
 
 
+def visible_piece(request: HttpRequest, slug: str) -> Piece:
+    """A proposal that was turned down may be spam. Only those concerned still see it."""
+    piece, user = piece_or_404(slug), user_of(request)
+    if not piece.is_proposal or awaits_acceptance(piece):
+        return piece
+    if user and (user.is_staff or piece.corrections.filter(proposer=user).exists()):
+        return piece
+    if RepertoireEntry.objects.filter(student=student_of(request), piece=piece).exists():
+        return piece
+    raise Http404
+
+
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     return render(request, "pieces/home.html", {"landmarks": landmarks()})
@@ -34,7 +48,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def piece(request: HttpRequest, slug: str) -> HttpResponse:
-    piece = piece_or_404(slug)
+    piece = visible_piece(request, slug)
     if piece.slug != slug:
         return redirect(piece, permanent=True)
     recordings = list(
@@ -44,7 +58,7 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
         .defer("analysis__notes", "analysis__vector")
         .order_by("created")
     )
-    heard = [each.analysis.level for each in recordings if not each.is_excerpt]
+    heard = list(renditions([piece]).values_list("level", flat=True)) if recordings else []
     work = piece.catalogue or piece.collection or piece.title
     named = f"{piece.composer.surname} {piece.title.partition(': ')[0]} {piece.catalogue}".strip()
     context = {

@@ -11,8 +11,9 @@ from catalog.corrections import proposing
 from catalog.corrections.blocking import block_account
 from catalog.corrections.opinions import give_opinion, opinions_on
 from catalog.curricula.editing import create_curriculum
+from catalog.links.linking import propose_piece
 from catalog.models import Correction, Edit, Item, Piece, Unit
-from catalog.pieces.changes import Stale, revert
+from catalog.pieces.changes import Stale, make_change, revert
 from catalog.rate_limits import TooOften
 from catalog.recordings.uploads import offer_recording
 from catalog.review.queue import refresh_queue, waiting_items
@@ -112,10 +113,41 @@ def test_a_merge_keeps_everything_and_can_be_reverted(piece, admin_user, client)
     assert client.get(twin.get_absolute_url())["Location"] == piece.get_absolute_url()
     assert client.get(f"/api/pieces/{twin.pk}").json()["id"] == piece.pk
     assert client.get("/api/pieces").json()["count"] == 1
-    assert "Merge with" in client.get(piece.get_absolute_url() + "history/").text
+    assert "Merge Haydn, Menuet into" in client.get(piece.get_absolute_url() + "history/").text
     revert(edit, admin_user)
     assert (holders(), piece.listings.count()) == ({twin.pk}, 0)
     assert client.get("/api/pieces").json()["count"] == 2
+
+
+def test_a_merge_keeps_the_duplicates_name_and_its_revert_each_students_own_entry(
+    piece, admin_user, client
+):
+    twin, student = make_piece("Harbour Lights", catalogue="Op. 77"), student_for(make_user())
+    mark_piece(student, piece, "want"), mark_piece(student, twin, "learned")
+    status = student.repertoire.filter(piece=piece).values_list("status", flat=True).get
+    edit = make_change(piece, {"merged": [None, twin.pk]}, Edit.Source.MODERATOR, admin_user)
+    assert (status(), client.get("/api/pieces?q=harbour+op+77").json()["count"]) == ("learned", 1)
+    revert(edit, admin_user)
+    assert (status(), Piece.objects.get(pk=piece.pk).nicknames) == ("want", [])
+
+
+def test_a_listed_piece_is_not_merged_into_a_hidden_one(piece):
+    with pytest.raises(UnusableInput, match="in no list"):
+        proposing.propose_correction(
+            make_piece(is_proposal=True), {"merged": [None, piece.pk]}, "Same.", make_user()
+        )
+
+
+def test_a_rejected_piece_is_hidden_and_can_be_proposed_again(client, admin_user):
+    def propose(name):
+        return propose_piece("Jane Doe", "Harbour Lights", "", 3, make_user(name))
+
+    piece = propose("first")
+    proposing.decide_correction(piece.corrections.get(), admin_user, False)
+    pages = [piece.get_absolute_url() + page for page in ("", "history/")]
+    assert [client.get(page).status_code for page in pages] == [404, 404]
+    assert (propose("second"), piece.corrections.filter(status="open").count()) == (piece, 1)
+    assert "noindex" in client.get(piece.get_absolute_url()).text
 
 
 def test_blocking_undoes_an_accounts_edits(piece, admin_user):

@@ -59,12 +59,31 @@ def heard(analyser):
     return piece
 
 
-def test_a_new_encoder_takes_over_only_when_ready_and_asked(heard, admin_client):
-    silent, former = make_piece("Silent", angle=0, encoder=encoder_version()), encoder_version()
+def another_encoder():
     with safetensors.safe_open(SHIPPED / ENCODER_FILE, "pt") as file:
         metadata = (file.metadata() or {}) | {"note": "another"}
     weights = safetensors.torch.save(safetensors.torch.load_file(SHIPPED / ENCODER_FILE), metadata)
-    new = encoders.offer_encoder(weights, (SHIPPED / HEAD_FILE).read_bytes())
+    return encoders.offer_encoder(weights, (SHIPPED / HEAD_FILE).read_bytes())
+
+
+@pytest.mark.parametrize(("decided", "is_kept"), [(9, True), (None, False)])
+def test_a_new_encoder_estimates_afresh_unless_it_may_have_learned_the_level(
+    heard, decided, is_kept
+):
+    Piece.objects.update(decided_level=decided)
+    Analysis.objects.update(trained_on=True, level=9.5)
+    new = another_encoder()
+    run(encoders.work_on_encoders)
+    encoders.request_takeover(new.pk)
+    run(encoders.work_on_encoders)
+    assert (Analysis.objects.get().level == 9.5) == is_kept
+    Analysis.objects.update(head="an older one")
+    assert refresh_batch() == (not is_kept)
+
+
+def test_a_new_encoder_takes_over_only_when_ready_and_asked(heard, admin_client):
+    silent, former = make_piece("Silent", angle=0, encoder=encoder_version()), encoder_version()
+    new = another_encoder()
     with pytest.raises(UnusableInput, match="not ready"):
         encoders.request_takeover(new.pk)
     run(encoders.work_on_encoders)

@@ -2,10 +2,12 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 
+from catalog.links.linking import link_upload
 from catalog.models import Analysis, Piece, Recording
-from catalog.recordings.uploads import offer_recording
+from catalog.pieces.changes import revert
 from catalog.review.deciding import Decision, Verdict, decide, undo_last
 from catalog.review.queue import refresh_queue, waiting_items
+from inference.errors import UnusableInput
 from tests.factories import make_analysis, make_piece, make_recording, make_user
 
 pytestmark = pytest.mark.django_db
@@ -45,11 +47,13 @@ def test_a_recording_enters_only_once_offered_and_can_be_rejected(admin_user, ad
     make_analysis(recording=recording, angle=90)
     Recording.objects.update(status="done")
     assert queue() == []
-    offer_recording(recording, piece)
+    link_upload(piece, recording, recording.user)
     (item,) = queue()
     assert "may be of another piece" in admin_client.get(item.get_absolute_url()).text
     decide([item.pk], Decision(Verdict.REJECT), admin_user)
     assert not piece.recordings.exists()
+    with pytest.raises(UnusableInput, match="taken off"):
+        link_upload(piece, Recording.objects.get(), recording.user)
     undo_last(admin_user)
     assert piece.recordings.exists()
 
@@ -62,6 +66,40 @@ def test_a_bulk_decision_is_made_once_and_undone_whole(admin_user):
     assert (set(levels.all()), queue()) == ({(7, "moderator")}, [])
     undo_last(admin_user)
     assert (set(levels.all()), len(queue())) == ({(5, "estimate")}, 2)
+
+
+@pytest.mark.parametrize(("angle", "level"), [(10, 6), (90, 2)], ids=["like", "unlike"])
+def test_a_recording_unlike_the_pieces_notes_does_not_move_its_level(angle, level):
+    piece, recording = make_piece(angle=0, estimate=2), make_recording(owner=make_user())
+    make_analysis(recording=recording, angle=angle, level=10)
+    link_upload(piece, recording, recording.user)
+    assert (Piece.objects.get().level, piece.edits.first().author) == (level, recording.user)
+
+
+def test_a_reverted_decision_comes_back_and_does_not_jam_undo(admin_user):
+    make_piece(angle=0), make_piece(angle=1)
+    for item in queue():
+        decide([item.pk], Decision(Verdict.SET_LEVEL, 7), admin_user)
+    revert(item.edits.get(), admin_user)
+    assert queue() == [item]
+    decide([item.pk], Decision(Verdict.SET_LEVEL, 7), admin_user)
+    revert(item.edits.get(), admin_user)
+    undo_last(admin_user), undo_last(admin_user)
+    assert set(Piece.objects.values_list("level", flat=True)) == {5}
+
+
+def test_accepting_a_published_level_decides_it(admin_user):
+    make_piece(angle=0, published_level=2)
+    decide([queue()[0].pk], Decision(Verdict.ACCEPT), admin_user)
+    assert Piece.objects.get().decided_level == 2
+
+
+def test_the_admin_deletes_a_row_only_with_what_it_belongs_to(admin_client):
+    listing, ada = make_piece(listings=[("abrsm", "2")]).listings.get(), make_user()
+    make_analysis(recording=make_recording(owner=ada))
+    assert admin_client.get(f"/admin/catalog/listing/{listing.pk}/delete/").status_code == 403
+    admin_client.post(f"/admin/catalog/user/{ada.pk}/delete/", {"post": "yes"})
+    assert not Analysis.objects.exists()
 
 
 def test_the_dashboard_shows_agreement_and_retries_a_failed_job(admin_client):
