@@ -6,6 +6,7 @@ import sys
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.views import defaults
 from psycopg.errors import DiskFull
 
 from portal.htmx import wants_partial
@@ -17,6 +18,16 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return refusal_for_a_program(request, cause, status) or HttpResponse(
         render_to_string("500.html", {"cause": cause}), status=status
     )
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = "The request is malformed or too large."
+    return refusal_for_a_program(request, cause, 400) or defaults.bad_request(request, exception)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = "There is nothing at this address."
+    return refusal_for_a_program(request, cause, 404) or defaults.page_not_found(request, exception)
 
 
 def refusal_for_a_program(request: HttpRequest, cause: str, status: int) -> HttpResponse | None:

@@ -1,9 +1,9 @@
 from ipaddress import ip_address, ip_network
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
-from catalog.rate_limits import spend
+from catalog.rate_limits import TooOften, spend
 
 HOUSEHOLD_PREFIX = 64  # one IPv6 customer has all the addresses under it
 
@@ -12,6 +12,12 @@ def spend_for(request: HttpRequest, action: str) -> None:
     """A member by account, a visitor by address. A local site has no such limit."""
     if settings.IS_PUBLIC:
         spend(action, request.user.pk or _network_of(request.META["REMOTE_ADDR"]))
+
+
+def telling_when_to_retry(refusal: HttpResponse, error: object) -> HttpResponse:
+    if isinstance(error, TooOften):
+        refusal.status_code, refusal["Retry-After"] = 429, str(error.wait)
+    return refusal
 
 
 def _network_of(address: str) -> str:

@@ -15,6 +15,13 @@ from portal.local.home import Home
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
+
+def _number(name: str, default: int) -> int:
+    if not (given := os.environ.get(name, "").strip() or str(default)).isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number.")
+    return int(given)
+
+
 _package = Path(__file__).resolve().parent
 # A wheel has templates/ and static/ inside the package, and a checkout has them beside it.
 ROOT = _package if (_package / "templates").is_dir() else _package.parent
@@ -30,8 +37,8 @@ COMMONS_URL = "https://commons.wikimedia.org"
 ARCHIVE_URL = "https://archive.org"
 YOUTUBE_URL = "https://www.youtube.com"
 
-GRADUS_VISITOR_DAYS = int(os.environ.get("GRADUS_VISITOR_DAYS") or 30)
-GRADUS_QUIET_SECONDS = int(os.environ.get("GRADUS_QUIET_SECONDS") or 30)
+GRADUS_VISITOR_DAYS = _number("GRADUS_VISITOR_DAYS", 30)
+GRADUS_QUIET_SECONDS = _number("GRADUS_QUIET_SECONDS", 30)
 GRADUS_RATE_LIMITS = {  # the most, in so many seconds
     "uploads": (60, 3600),
     "links": (30, 3600),
@@ -59,7 +66,7 @@ SECRET_KEY = os.environ.get("GRADUS_SECRET_KEY") or HOME.secret_key()
 ALLOWED_HOSTS = [_address.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [GRADUS_URL]
 # Gradus does not speak TLS itself, so an https address means a proxy in front of it.
-GRADUS_PROXIES = int(os.environ.get("GRADUS_PROXIES") or _address.scheme == "https")
+GRADUS_PROXIES = _number("GRADUS_PROXIES", int(_address.scheme == "https"))
 if _address.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -155,6 +162,7 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "allauth.account.auth_backends.AuthenticationBackend",
 ]
+ACCOUNT_ADAPTER = "portal.accounts.mail.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_SESSION_REMEMBER = True

@@ -13,6 +13,8 @@ from portal.pieces import views as pieces
 from portal.recordings import views as recordings
 
 register_converter(SheetKind, "sheet")
+handler400 = "portal.outages.bad_request"
+handler404 = "portal.outages.not_found"
 handler500 = "portal.outages.server_error"
 
 urlpatterns = [

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 from uuid import UUID
 
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 from django.utils import timezone
 
@@ -17,7 +18,7 @@ from catalog.links.archives import sound_at
 from catalog.links.models import Health
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import MAX_ATTEMPTS, Claim, claimed
-from catalog.recordings.models import Recording
+from catalog.recordings.models import FILE_IS_GONE, FOLDER, Recording
 from inference import limits
 from inference.errors import NeedsTempo, UnusableInput
 
@@ -67,7 +68,9 @@ def _copy(claim: Claim, copy: IO[bytes]) -> None:
         with claim.recording.file.open("rb") as stored:
             copy.writelines(stored.chunks())
     except FileNotFoundError as error:
-        raise UnusableInput("The file is no longer on the server. Upload it again.") from error
+        if isinstance(default_storage, FileSystemStorage) and not default_storage.exists(FOLDER):
+            raise StorageOutage("This machine has no uploads. Set GRADUS_S3_BUCKET.") from error
+        raise UnusableInput(FILE_IS_GONE) from error
     except Exception as error:  # each kind of storage has errors of its own
         raise StorageOutage from error
 

@@ -9,10 +9,13 @@ from catalog.accounts.owners import HAS_ONE_OWNER
 from catalog.links.models import Checked
 from inference.excerpt import Excerpt
 
+FOLDER = "recordings"
+FILE_IS_GONE = "The file is no longer on the server. Upload it again."
+
 
 def storage_name(recording: "Recording", filename: str) -> str:
     """Nothing that the sender chose becomes part of a path."""
-    return f"recordings/{recording.pk}"
+    return f"{FOLDER}/{recording.pk}"
 
 
 class Recording(Checked):

@@ -16,8 +16,9 @@ from catalog.pieces.models import Piece
 from catalog.rate_limits import spend
 from catalog.recordings.combining import combine_recordings
 from catalog.recordings.jobs import send_to_worker
-from catalog.recordings.models import Recording, storage_name
+from catalog.recordings.models import FILE_IS_GONE, Recording, storage_name
 from inference import limits
+from inference.errors import UnusableInput
 from inference.excerpt import WHOLE, Excerpt
 
 NOTATION_SIGNATURES = (limits.MIDI_SIGNATURE, b"<?xm")
@@ -87,6 +88,8 @@ def submit_excerpt(
     """A recording of its own, so that each result can be kept or deleted alone."""
     if recording.url and isinstance(owner, User):
         return submit_link(recording.url, owner, excerpt, tempo=tempo or recording.tempo)
+    if not (recording.file and default_storage.exists(recording.file.name or "")):
+        raise UnusableInput(FILE_IS_GONE)
     with recording.file.open("rb") as stored:
         return submit_recording(
             File(stored, recording.name), owner, excerpt, tempo or recording.tempo

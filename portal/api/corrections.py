@@ -13,7 +13,7 @@ from catalog.pieces.history import describe
 from catalog.pieces.models import Piece
 from inference.errors import UnusableInput
 from portal.api.access import MembersRequest
-from portal.api.schemas import Id, Page, Text, WholeLevel, piece_with_id, spelt_out
+from portal.api.schemas import Id, Page, Text, WholeLevel, Words, piece_with_id, spelt_out
 
 router = Router()
 
@@ -30,7 +30,7 @@ class NewListing(Schema):
     kind: Literal["listing"]
     board: Text
     grade: Text
-    source: Text = Field(min_length=1, max_length=300)
+    source: Words = Field(max_length=300)
 
     def of(self, piece: Piece) -> Changes:
         board = BOARDS.get(self.board.lower())
@@ -49,7 +49,7 @@ class Duplicate(Schema):
 
 class Proposal(Schema):
     piece_id: Id
-    reason: Text = Field(min_length=1, max_length=1000)
+    reason: Words = Field(max_length=1000)
     change: LevelChange | NewListing | Duplicate = Field(discriminator="kind")
 
 

@@ -12,14 +12,14 @@ from catalog.curricula.plan import Plan
 from catalog.curricula.sharing import readable_by
 from inference.errors import UnusableInput
 from portal.api.access import MembersRequest
-from portal.api.schemas import Id, Page, PieceOut, Text, WholeLevel, described, piece_with_id
+from portal.api.schemas import Id, Page, PieceOut, Text, WholeLevel, Words, described, piece_with_id
 from portal.curricula.access import own_curriculum, own_item, own_unit
 
 router = Router()
 
 
 class Heading(Schema):
-    title: Text = Field(min_length=1, max_length=200)
+    title: Words = Field(max_length=200)
     notes: Text = Field("", max_length=LONGEST_NOTES)
 
 

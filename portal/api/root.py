@@ -1,12 +1,32 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
 
-from catalog.rate_limits import TooOften
 from inference.errors import UnusableInput
 from portal.api import boards, corrections, curricula, pieces, recordings, repertoire
 from portal.api.access import ANYONE, Token
+from portal.rate_limits import telling_when_to_retry
 
-api = NinjaAPI(
+OPEN_TO_ALL = ("/api/pieces", "/api/boards")
+_CAUSE = {"type": "object", "required": ["detail"], "properties": {"detail": {}}}
+_REFUSAL = {"description": "Refused", "content": {"application/json": {"schema": _CAUSE}}}
+
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """With what Ninja leaves out: the errors, and where a token is optional."""
+        schema = super().get_openapi_schema(**options)
+        for path, operations in schema["paths"].items():
+            for operation in operations.values():
+                operation["responses"]["4XX"] = _REFUSAL
+                if path.startswith(OPEN_TO_ALL):
+                    operation["security"] = [{}, *operation["security"]]
+        return schema
+
+
+api = Api(
     title="Gradus",
     version="1",
     description="Piano pieces, their levels, and what to play next.",
@@ -22,7 +42,5 @@ api.add_router("/corrections", corrections.router, tags=["corrections"])
 
 @api.exception_handler(UnusableInput)
 def refused(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
-    response = api.create_response(request, {"detail": str(error)}, status=400)
-    if isinstance(error, TooOften):
-        response.status_code, response["Retry-After"] = 429, str(error.wait)
-    return response
+    refusal = api.create_response(request, {"detail": str(error)}, status=400)
+    return telling_when_to_retry(refusal, error)

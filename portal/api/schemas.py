@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from django.db.models import TextChoices
 from django.http import Http404
 from ninja import Field, Schema
-from pydantic import WithJsonSchema, model_validator
+from pydantic import StringConstraints, WithJsonSchema, model_validator
 
 from catalog.pieces.eras import Era
 from catalog.pieces.models import LevelSource, Piece
@@ -19,6 +19,7 @@ WholeLevel = Annotated[int, Field(ge=0, le=HIGHEST_LEVEL)]
 Limit = Annotated[int, Field(ge=1, le=10_000)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]  # PostgreSQL cannot store that character
+Words = Annotated[Text, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:

@@ -27,7 +27,7 @@ from inference.notes import Notes
 from portal.accounts.ownership import lasting_owner_of, owner_of
 from portal.htmx import wants_partial
 from portal.outages import refusal_for_a_program
-from portal.rate_limits import spend_for
+from portal.rate_limits import spend_for, telling_when_to_retry
 from portal.recordings.access import own_recording, visible_recording
 from portal.recordings.forms import TempoForm, excerpt_from
 from portal.recordings.sound import sound_response
@@ -150,7 +150,7 @@ def _submit(request: HttpRequest, file: File[bytes]) -> HttpResponse:
         spend_for(request, "uploads")
         recording = submit_recording(file, lasting_owner_of(request), excerpt_from(request.POST))
     except UnusableInput as error:
-        return refusal(request, str(error))
+        return telling_when_to_retry(refusal(request, str(error)), error)
     if wants_partial(request):
         return HttpResponseClientRedirect(recording.get_absolute_url())
     return redirect(recording)

@@ -86,3 +86,16 @@ def test_links_are_limited(client, member, public):
         form = {"url": f"https://youtu.be/{letter * 11}"}
         answer = client.post(f"{piece.get_absolute_url()}link/", form, follow=True)
     assert ("too many" in answer.text, piece.videos.count()) == (True, 2)
+
+
+def test_with_the_mail_server_down_people_sign_up_and_are_told(client, monkeypatch):
+    def refuse(*arguments):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
+    form = {"username": "ada", "email": "ada@example.org", "password1": "a long password"}
+    page = client.post("/accounts/signup/", form, follow=True).text
+    assert ("cannot send mail" in page, "email sent" in page) == (True, False)
+    assert client.get("/account/").status_code == 200
+    client.logout()
+    assert "cannot send mail" in client.post("/accounts/password/reset/", form, follow=True).text

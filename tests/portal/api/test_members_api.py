@@ -99,3 +99,15 @@ def test_boards_are_listed_and_converted(client):
     rows = client.get("/api/boards/ABRSM/conversion").json()
     assert [row["grade"] for row in rows] == [grade["name"] for grade in abrsm["grades"]]
     assert all("rcm" in row["boards"] for row in rows)
+
+
+def test_every_refusal_has_its_cause_in_json(api):
+    assert api("get", "nothing", status=404)["detail"]
+    assert api("post", "curricula", {"title": "x" * 3_000_000}, status=400)["detail"]
+    assert api("post", "curricula", {"title": "  "}, status=422)["detail"]
+
+
+def test_the_description_says_where_no_token_is_needed(client):
+    paths = client.get("/api/openapi.json").json()["paths"]
+    for path in ("/api/pieces", "/api/boards", "/api/repertoire"):
+        assert ({} in paths[path]["get"]["security"]) == (client.get(path).status_code == 200)

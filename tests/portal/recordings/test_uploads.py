@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -48,6 +49,19 @@ def test_signing_in_brings_a_visitors_recordings_along(client, admin_user):
     assert client.get(url).status_code == 200
 
 
+def test_a_part_of_a_recording_whose_file_is_gone_gets_a_message(client):
+    url = upload(client).url
+    default_storage.delete(Recording.objects.get().file.name)
+    assert "no longer on the server" in client.post(url + "excerpt/", follow=True).text
+
+
+def test_a_worker_on_a_machine_without_the_uploads_leaves_them_waiting(client, settings, tmp_path):
+    upload(client)
+    settings.MEDIA_ROOT = tmp_path
+    grade_recording(Recording.objects.get().pk)
+    assert Recording.objects.values_list("status", "attempts").get() == ("queued", 0)
+
+
 def test_the_player_can_seek(client):
     response = client.get(upload(client).url + "sound", headers={"Range": "bytes=10-19"})
     assert (response.status_code, response["Content-Type"]) == (206, "audio/mpeg")
@@ -87,5 +101,6 @@ def test_a_public_site_counts_uploads_samples_and_excerpts_together(client, sett
     url = upload(client).url
     for path in ("/grade/sample/", url + "excerpt/"):
         assert "too many" in client.post(path, follow=True).text
-    assert "too many" in upload(client).text
+    refused = upload(client)
+    assert (refused.status_code, "too many" in refused.text) == (429, True)
     assert Recording.objects.count() == 1
