@@ -19,6 +19,7 @@ from catalog.search.query import MAX_QUERY_LENGTH
 
 MOST_CANDIDATES = 4
 CLEAR_LEAD = 1.0  # in relevance
+_REMARK = re.compile(r"(?: [-–] | ?\()[^-–(]*$")  # "Für Elise - first page only"
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,16 @@ def recognise_line(librarian: CatalogueLibrarian, composer: str, cited: str) -> 
     pieces = listed_pieces().filter(is_proposal=False, merged_into=None)
     if (
         composer
+        and not _is_only_posthumous(cited)
         and (key := librarian.place(composer, cited).piece)
         and (piece := pieces.filter(key=key).first())
     ):
         return Recognised(piece)
-    return _by_search(pieces, composer, cited)
+    found, shorter = _by_search(pieces, composer, cited), _REMARK.sub("", cited)
+    if found == Recognised() and shorter != cited:
+        found = _by_search(pieces, composer, shorter)
+        return Recognised(candidates=(found.piece,) if found.piece else found.candidates)
+    return found
 
 
 def by_its_name(place: Place, composer: str, cited: str) -> Place:
@@ -56,10 +62,15 @@ def _by_search(pieces: QuerySet[Piece], composer: str, cited: str) -> Recognised
         return Recognised()
     (first, score), *others = found
     leads = not others or score - others[0][1] >= CLEAR_LEAD
-    is_version = bool(Citation.read(cited).arranger)
+    is_version = Citation.read(cited).arranger or _is_only_posthumous(cited)
     if leads and not search.ignored and not is_version and _names(search, first, not others):
         return Recognised(first)
     return Recognised(candidates=tuple(piece for piece, _ in found))
+
+
+def _is_only_posthumous(cited: str) -> bool:
+    """The word sets it apart from a piece of the same title, and no number says which it is."""
+    return "posth" in cited.lower() and not re.search(r"\d", cited)
 
 
 def _names(search: Search, piece: Piece, is_alone: bool) -> bool:

@@ -5,6 +5,7 @@ import re
 PIECE_COLUMNS = {
     "title": (
         *("title", "piece", "work", "piece title", "title of piece", "piece name", "name of piece"),
+        *("song title", "song name"),
         *("pieces", "song", "repertoire", "composition", "titel", "stück", "titre", "name"),
     ),
     "composer": (

@@ -27,10 +27,13 @@ class RevisionForm(forms.ModelForm[Any]):
 
     @property
     def changes(self) -> dict[str, tuple[Any, Any]]:
-        return {
-            name: (self.data.get(self[name].html_initial_name, ""), self.cleaned_data[name])
-            for name in self.changed_data
-        }
+        return {name: (self._first(name), self.cleaned_data[name]) for name in self.changed_data}
+
+    def _first(self, name: str) -> Any:
+        try:
+            return self.fields[name].to_python(self.data.get(self[name].html_initial_name, ""))
+        except forms.ValidationError:
+            return None
 
 
 class CurriculumForm(RevisionForm):
@@ -58,6 +61,8 @@ class ClockField(forms.CharField):
         return clock(value) if isinstance(value, int) else value
 
     def to_python(self, value: Any) -> Any:
+        if value and value.strip().isdecimal():
+            raise forms.ValidationError("Is that minutes or seconds? Write 3:00 or 0:45.")
         try:
             seconds = round(parse_clock(value)) if value and value.strip() else None
         except UnusableInput as error:
