@@ -11,6 +11,7 @@ from catalog.accounts.models import User
 from catalog.curricula.plan import Plan
 from catalog.curricula.sheets import curriculum_rows
 from catalog.pieces.identity import slug
+from catalog.recommendations.paths import steps_of
 from catalog.sheets.writing import write_csv
 from catalog.students.models import RepertoireEntry, SavedPath, Student
 from inference.limits import SUFFIXES
@@ -51,9 +52,6 @@ def _facts(user: User) -> dict[str, Any]:
         "repertoire": RepertoireEntry.objects.filter(student__user=user).values(
             *_PIECE, "status", "feel", "since"
         ),
-        "paths": SavedPath.objects.filter(student__user=user).values(
-            "goal__key", "goal__title", "steps"
-        ),
         "recordings": user.recording_set.values(
             *("id", "name", "url", "created", "start", "end", "status", "error", "piece__key"),
             *("analysis__level", "analysis__low", "analysis__high", "analysis__explanation"),
@@ -68,4 +66,8 @@ def _facts(user: User) -> dict[str, Any]:
         "pupils": user.pupils.values("name", "student__username", "assignments__curriculum__title"),
         "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
     }
-    return {name: list(rows) for name, rows in tables.items()}
+    paths = [
+        {"goal": path.goal.key, "steps": [piece.key for piece in steps_of(path)]}
+        for path in SavedPath.objects.filter(student__user=user)
+    ]
+    return {name: list(rows) for name, rows in tables.items()} | {"paths": paths}

@@ -1438,6 +1438,12 @@ class Migration(migrations.Migration):
                 ),
                 ("since", models.DateField(help_text="When it got this status.")),
                 (
+                    "shows_level",
+                    models.BooleanField(
+                        default=True, help_text="Not if the student has since stated a lower grade."
+                    ),
+                ),
+                (
                     "piece",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

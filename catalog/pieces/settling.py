@@ -17,6 +17,7 @@ from catalog.pieces.models import LevelSource, Piece
 from inference.levels import whole_level
 
 PUBLISHED_PROMINENCE = 2
+TIRING_SECONDS = 90  # a shorter piece trains no stamina, however long it is for its level
 ANOTHER_PIECE = 0.4  # a cosine distance: renditions lie within it, and 96% of other pieces beyond
 
 
@@ -49,6 +50,8 @@ def settle(ids: Iterable[int]) -> None:
         is_judged = piece.measures and piece.level is not None
         profile = peers(piece.level).profile(demands(piece.measures)) if is_judged else []
         piece.skills = [skill.key for skill in profile if skill.percentile >= STANDS_OUT]
+        if "stamina" in piece.skills and (piece.seconds or 0) < TIRING_SECONDS:
+            piece.skills.remove("stamina")
         piece.span = piece.measures and piece.measures["span"]
     _store(pieces, "skills", "span")
 

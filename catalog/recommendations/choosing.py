@@ -186,7 +186,7 @@ def _reason(piece: Piece, wish: Wish, anchor: Anchor | None) -> str:
     step = "A little easier" if rise < 0 else ("Same level", "A step up", "A stretch")[min(rise, 2)]
     known = anchor.piece if anchor else None
     boards = sum(":" not in grade for grade in piece.grades)
-    if wish.different:
+    if wish.different and wish.anchors:
         is_new_era = piece.era and all(
             piece.era != each.piece.era for each in wish.anchors if each.piece
         )

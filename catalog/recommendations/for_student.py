@@ -44,6 +44,9 @@ def next_for_student(
     is_specific = bool(only and only.composer)
     allowed &= Q() if is_specific else fits_a_lesson(max(levels))
     anchors = anchors_of([like] if like else standing.liked)
+    if different and not anchors:  # all that it can differ from is the usual list
+        usual = suggest(Wish(level, levels, allowed=allowed, one_composer=is_specific), limit)
+        allowed &= ~Q(pk__in=[each.piece.pk for each in usual])
     return suggest(Wish(level, levels, anchors, allowed, different, is_specific), limit)
 
 

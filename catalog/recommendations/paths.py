@@ -21,11 +21,7 @@ def find_path(standing: Standing, ready: Readiness) -> list[Piece]:
     levels = list(range(ready.level + 1, ready.goal_level))
     if ready.gaps and len(levels) < 2 and ready.rise >= 0:
         levels.insert(0, ready.level)  # a new skill is best met in music that is otherwise easy
-    if (
-        ready.goal_level == HIGHEST_LEVEL
-        and ready.rise > 0
-        and (ready.goal.difficulty or 0) > SUMMIT
-    ):
+    if ready.is_a_summit and ready.rise > 0:
         levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
     steps: list[Piece] = []
     for level in levels:

@@ -8,6 +8,7 @@ from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import parts_of
+from catalog.recommendations.choosing import SUMMIT
 from catalog.students.standing import Standing
 from inference.notes import Array
 
@@ -29,7 +30,13 @@ class Readiness:
         return self.goal_level - self.level
 
     @property
+    def is_a_summit(self) -> bool:
+        return (self.goal.difficulty or 0) > SUMMIT
+
+    @property
     def verdict(self) -> str:
+        if self.is_a_summit:
+            return "Not yet" if self.rise > 0 else "Perhaps"
         if self.rise <= 0:
             return "Yes, with some new things to learn" if self.gaps else "Yes"
         return "Nearly: it is your next step" if self.rise == 1 else "Not yet"
@@ -53,6 +60,7 @@ def readiness(standing: Standing, goal: Piece) -> Readiness | None:
         gaps = [
             each.key for each in widest_first if is_new[each.key] and each.percentile >= STANDS_OUT
         ]
+        gaps.sort(key="stamina".__eq__)  # nearly every harder piece is longer, so it says least
         most = [each.key for each in sorted(profile, key=lambda each: -each.percentile)[:2]]
     span, reach = max(piece.span or 0 for piece in parts), standing.student.span
     goal_level = max(levels) if goal.level is None else goal.level

@@ -40,6 +40,9 @@ class RepertoireEntry(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     feel = models.CharField(max_length=10, choices=Feel, blank=True)
     since = models.DateField(help_text="When it got this status.")
+    shows_level = models.BooleanField(
+        default=True, help_text="Not if the student has since stated a lower grade."
+    )
 
     class Meta:
         verbose_name_plural = "repertoire entries"

@@ -30,9 +30,16 @@ def mark_piece(
     )
     entry.since = since or (entry.since if entry.status == status else today)
     entry.feel = (entry.feel if feel is None else feel) if status in PLAYED else ""
-    entry.status = status
+    entry.status, entry.shows_level = status, True
     entry.save()
     return entry
+
+
+def state_level(student: Student, level: int) -> None:
+    """Their word now outweighs the harder pieces that they have marked so far."""
+    student.repertoire.filter(piece__level__gt=level).update(shows_level=False)
+    student.stated_level = level
+    student.save()
 
 
 def forget_piece(student: Student, piece: Piece) -> None:

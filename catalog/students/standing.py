@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from statistics import mean
 from typing import Self
 
@@ -15,24 +16,32 @@ from inference.levels import HIGHEST_LEVEL, whole_level
 
 Feel = RepertoireEntry.Feel
 BEST = 3  # a level is that of the best few pieces, so that easy ones played for fun cost nothing
+FAR_BELOW = 3  # a piece this much easier was too hard for some other reason than its level
 SMALL_HANDED_LEVEL = 2  # up to here, a piece whose span was never measured is taken to fit
 
 
 def level_shown(entries: list[RepertoireEntry], stated: int | None) -> float | None:
-    shown, ceilings = [] if stated is None else [float(stated)] * BEST, []
+    proven, under_way, too_hard = [] if stated is None else [float(stated)] * BEST, [], []
     for entry in entries:
-        if entry.status in PLAYED and (level := entry.piece.level) is not None:
-            if entry.feel == Feel.HARD:
-                ceilings.append(level - 1.0)
-            else:
-                shown.append(
-                    level + (entry.feel == Feel.EASY) - 0.5 * (entry.status == Status.LEARNING)
-                )
-    if not shown and not ceilings:
+        if entry.status not in PLAYED or (level := entry.piece.level) is None:
+            continue
+        if entry.feel == Feel.HARD:
+            too_hard.append(level - 1.0)
+        elif entry.status == Status.LEARNED:
+            proven.append(level + (entry.feel == Feel.EASY))
+        else:
+            under_way.append(level + (entry.feel == Feel.EASY) - 0.5)
+    if proven:  # many people pick at a piece that is far beyond them
+        under_way = [min(level, _best_few(proven) + 1) for level in under_way]
+    if not (proven or under_way or too_hard):
         return None
-    reached = mean(sorted(shown)[-BEST:]) if shown else min(ceilings)
-    level_now = mean([reached, *(ceiling for ceiling in ceilings if ceiling < reached)])
-    return min(max(level_now, 0), HIGHEST_LEVEL)
+    reached = _best_few(proven + under_way) if proven or under_way else min(too_hard)
+    ceilings = [level for level in too_hard if reached - FAR_BELOW <= level < reached]
+    return min(max(mean([reached, *ceilings]), 0), HIGHEST_LEVEL)
+
+
+def _best_few(levels: list[float]) -> float:
+    return mean(sorted(levels)[-BEST:])
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,8 @@ class Standing:
 
     @cached_property
     def level(self) -> int | None:
-        shown = level_shown(self.entries, self.student.stated_level)
+        telling = [entry for entry in self.entries if entry.shows_level]
+        shown = level_shown(telling, self.student.stated_level)
         return None if shown is None else whole_level(shown)
 
     @property
@@ -62,11 +72,10 @@ class Standing:
 
     @property
     def progress(self) -> list[tuple[RepertoireEntry, float]]:
-        """Each piece learned, with the level that the pieces up to it showed."""
+        """Each piece learned, with the highest level that the pieces up to it showed."""
         learned = [entry for entry in self.learned if entry.piece.level is not None]
-        return [
-            (entry, level_shown(learned[: n + 1], None) or 0) for n, entry in enumerate(learned)
-        ]
+        shown = (level_shown(learned[: n + 1], None) or 0 for n in range(len(learned)))
+        return list(zip(learned, accumulate(shown, max), strict=True))
 
     @property
     def skills_met(self) -> dict[str, Piece | None]:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -6,10 +7,14 @@ from django.utils import timezone
 from catalog.pieces.boards import OWN_LIST, PUBLIC_BOARDS, Board
 from catalog.pieces.conversion import grade_with_board
 from catalog.pieces.facets import SPANS
+from catalog.pieces.models import Piece
 from catalog.pieces.queries import composers_with_pieces
 from catalog.search.query import MAX_QUERY_LENGTH
 from catalog.students.models import RepertoireEntry, Student
+from catalog.students.played import played_piece
 from inference.levels import whole_level
+
+_PIECES = ("first", "second", "third")
 
 
 class LevelField(forms.ChoiceField):
@@ -62,14 +67,38 @@ class StartForm(forms.Form):
     def __init__(self, board: Board | None, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.fields["grade"].offer(board)  # type: ignore[attr-defined]
+        self.played: list[Piece] = []
 
     @property
-    def typed(self) -> dict[str, str]:
-        return {name: text for name, text in self.cleaned_data.items() if text and name != "grade"}
+    def piece_fields(self) -> list[forms.BoundField]:
+        names = (name for piece in _PIECES for name in (piece, f"{piece}_which"))
+        return [self[name] for name in names if name in self.fields]
 
     def clean(self) -> None:
-        if not self.errors and not any(self.cleaned_data.values()):
+        for name in _PIECES:
+            if self.cleaned_data.get(name):
+                self._find(name)
+        if not (self.errors or self.played or self.cleaned_data["grade"]):
             raise forms.ValidationError("Choose a grade, or name a piece that you have played.")
+
+    def _find(self, name: str) -> None:
+        found, which = played_piece(self.cleaned_data[name]), f"{name}_which"
+        if found.piece:
+            self.played.append(found.piece)
+        elif not found.candidates:
+            self.add_error(name, "The catalogue lacks it. Try other words, or leave it empty.")
+        else:
+            pieces = {each.slug: each for each in found.candidates}
+            choices = [(slug, f"{each.composer.surname}, {each}") for slug, each in pieces.items()]
+            self.fields[which] = forms.ChoiceField(
+                label="Which is it?",
+                choices=[*choices, ("none", "None of these")],
+                widget=forms.RadioSelect,
+            )
+            if (chosen := self.data.get(which)) in pieces:
+                self.played.append(pieces[chosen])
+            elif chosen != "none":
+                self.add_error(which, "Choose one.")
 
 
 class MarkForm(forms.Form):
@@ -79,7 +108,8 @@ class MarkForm(forms.Form):
 
     def clean_since(self) -> Any:
         since = self.cleaned_data["since"]
-        if since and not 1900 < since.year <= timezone.localdate().year + 1:
+        tomorrow = timezone.localdate() + timedelta(days=1)  # it may be today where they are
+        if since and (since.year <= 1900 or since > tomorrow):
             raise forms.ValidationError("That date cannot be right.")
         return since
 

@@ -5,13 +5,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.analyses.skills import SKILLS
-from catalog.pieces.browsing import Browse
 from catalog.pieces.models import Composer
 from catalog.pieces.queries import pieces_at
 from catalog.students.models import RepertoireEntry, Student
-from catalog.students.repertoire import Status, forget_piece, mark_piece
+from catalog.students.repertoire import Status, forget_piece, mark_piece, state_level
 from catalog.students.standing import Standing
-from portal.accounts.ownership import lasting_student_of, student_of, user_of
+from portal.accounts.ownership import lasting_student_of, student_of
 from portal.boards.choice import board_of, remember_board
 from portal.going_back import go_back
 from portal.pieces.views import piece_or_404
@@ -21,30 +20,23 @@ from portal.students.forms import MarkForm, PreferencesForm, StartForm, level_of
 @never_cache
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(board_of(request), request.POST or None)
-    if form.is_valid():
-        played = {name: Browse(text).pieces.first() for name, text in form.typed.items()}
-        for name in (name for name, piece in played.items() if not piece):
-            form.add_error(
-                name, "The catalogue has no such piece. Try other words, or leave it empty."
-            )
     if not form.is_valid():
         return render(request, "students/start.html", {"form": form})
     student, response = lasting_student_of(request), go_back(request, "next")
-    for piece in filter(None, played.values()):
-        mark_piece(student, piece, Status.LEARNED)
-        messages.info(request, f"Noted as learned: {piece.composer.surname}, {piece}.")
     if grade := form.cleaned_data["grade"]:
-        student.stated_level = level_of(grade)
-        student.save()
+        state_level(student, level_of(grade))
         if not board_of(request) and not grade.startswith("own:"):
             remember_board(request, response, grade.partition(":")[0])
+    for piece in form.played:
+        mark_piece(student, piece, Status.LEARNED)
+        messages.info(request, f"Noted as learned: {piece.composer.surname}, {piece}.")
     return response
 
 
 @never_cache
 @require_safe
 def repertoire(request: HttpRequest) -> HttpResponse:
-    standing, user = Standing.of(student_of(request)), user_of(request)
+    standing = Standing.of(student_of(request))
     order = (Status.LEARNING, Status.WANT, Status.LEARNED, Status.REFUSED)
     context = {
         "standing": standing,
@@ -55,7 +47,6 @@ def repertoire(request: HttpRequest) -> HttpResponse:
         "paths": standing.student.paths.select_related("goal__composer")
         if standing.student.pk
         else [],
-        "teachers": user.teachers.select_related("teacher") if user else [],
         "statuses": Status.choices,
         "feels": RepertoireEntry.Feel.choices,
     }

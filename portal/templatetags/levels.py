@@ -17,7 +17,14 @@ CHART_WIDTH, CHART_HEIGHT = 440, 70
 
 
 @register.filter
-def level_name(level: int) -> str:
+def level_in(level: int, board: Board | None) -> str:
+    return f"level {level}" + (f" (≈ {board} {read_in(board, level).name})" if board else "")
+
+
+@register.filter
+def level_name(level: int, board: Board | None = None) -> str:
+    if board:
+        return f"About {board} {read_in(board, level).name}"
     named = {0: "Before Grade 1", 9: "First diploma", HIGHEST_LEVEL: "Beyond a first diploma"}
     return named.get(level, f"About Grade {level}")
 

@@ -32,6 +32,8 @@ def invite(request: HttpRequest, user: User) -> HttpResponse:
 
 @for_members
 def join(request: HttpRequest, user: User, token: str) -> HttpResponse:
+    if accepted := user.teachers.filter(token=token).first():
+        return redirect("teacher", accepted.pk)
     invitation = open_invitations().filter(token=token).select_related("teacher").first()
     if invitation and request.method == "POST":
         with refusal_as_message(request):

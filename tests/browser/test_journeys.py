@@ -28,10 +28,13 @@ def test_a_student_finds_next_pieces_and_a_path_and_keeps_them(person):
     check(page)
     for label, typed in {
         "One piece": "fur elise",
-        "Another piece": "chopin prelude em",
+        "Another piece": "chopin prelude",
         "A third": "gymnopedie 1",
     }.items():
         page.get_by_label(label).fill(typed)
+    click(page, "Show me what to play")
+    check(page)
+    page.get_by_label("Op. 28 No. 4").check()
     click(page, "Show me what to play")
     expect(page.locator(".lead")).to_contain_text("From level 5")
     check(page)

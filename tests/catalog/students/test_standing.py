@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 
 from catalog.models import Piece, RepertoireEntry, Student
-from catalog.students.repertoire import hand_over_repertoire, mark_piece, student_for
+from catalog.students.repertoire import hand_over_repertoire, mark_piece, state_level, student_for
 from catalog.students.standing import Standing, level_shown
 from tests.factories import make_piece, make_user
 
@@ -19,6 +19,8 @@ from tests.factories import make_piece, make_user
         (4, [(5, "learned", "easy")] * 3, 6),
         (5, [(5, "learning", "hard"), (4, "learned", "hard")], 4),
         (5, [(9, "learning", "hard")], 5),
+        (2, [(10, "learning", "")], pytest.approx(7 / 3)),
+        (8, [(1, "learned", "hard")], 8),
         (None, [(0, "learned", "hard")], 0),
         (None, [(10, "learned", "easy")], 10),
     ],
@@ -29,6 +31,15 @@ def test_a_level_is_that_of_the_best_few_pieces_less_what_was_too_hard(stated, p
         for n, status, feel in played
     ]
     assert level_shown(entries, stated) == level
+
+
+def test_a_grade_stated_later_outweighs_harder_pieces_until_they_are_marked_again(db):
+    student, hard = student_for(uuid4()), make_piece(published_level=9)
+    mark_piece(student, hard, "learned")
+    state_level(student, 3)
+    assert Standing.of(student).level == 3
+    mark_piece(student, hard, "learned")
+    assert Standing.of(student).level == 5
 
 
 def test_progress_and_skills_follow_the_pieces_learned(db):
