@@ -41,7 +41,7 @@ class Installation:
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = os.environ | {"GRADUS_HOME": str(self.home.path), "PORT": str(self.port)}
         self.log = SCRATCH / f"{name}.log"
-        self.process = None
+        self.process = self.admin_link = None
 
     def __enter__(self):
         return self
@@ -59,6 +59,8 @@ class Installation:
             )
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert f"ready at {self.url}" in self.output, self.output
+        if found := re.search(r"http://\S+/setup/\S+", self.output):
+            self.admin_link = found[0]
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)
@@ -93,8 +95,3 @@ class Installation:
     @property
     def output(self):
         return self.log.read_text()
-
-    @property
-    def admin_link(self):
-        found = re.search(r"http://\S+/setup/\S+", self.output)
-        return found and found[0]
