@@ -42,6 +42,7 @@ def _report(name: str, truth: dict[int, Any]) -> None:
 
     shown: dict[int, Any] = dict(Piece.objects.values_list("pk", "level"))
     doubts = [doubt for doubt in doubtful_levels(least=0) if doubt.piece in truth]
+    doubts.sort(key=lambda doubt: doubt.piece)
     np.random.default_rng(0).shuffle(doubts)  # so that ties fall by chance
     queue = [doubt.piece for doubt in sorted(doubts, key=lambda doubt: -doubt.value)]
     is_wrong = np.array([abs(shown[piece] - truth[piece]) >= ERROR for piece in queue])

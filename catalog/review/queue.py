@@ -49,6 +49,8 @@ def request_refresh() -> None:
 
 def refresh_queue() -> None:
     with alone("review queue"), transaction.atomic():
+        # Read first: a decision that is made during the search has not been reverted.
+        acted_on = set(ReviewItem.objects.filter(edits__isnull=False).values_list("key", flat=True))
         found = {item.key: item for item in (*_levels(), *_links(), *_requests())}
         known = {
             key: rest for key, *rest in ReviewItem.objects.values_list("key", "reason", "value")
@@ -58,8 +60,7 @@ def refresh_queue() -> None:
             key for key in found.keys() & known.keys() if found[key].reason != known[key][0]
         ]
         # A doubt that is found again, though its decision changed the piece, was reverted.
-        acted_on = ReviewItem.objects.filter(edits__isnull=False).values_list("key", flat=True)
-        reopened = ReviewItem.objects.filter(key__in=[*reworded, *(found.keys() & set(acted_on))])
+        reopened = ReviewItem.objects.filter(key__in=[*reworded, *(found.keys() & acted_on)])
         ReviewItem.edits.through.objects.filter(reviewitem__in=reopened).delete()
         reopened.update(outcome="", decided=None)
         ReviewItem.objects.bulk_create(
