@@ -27,6 +27,11 @@ BATCH = 16
 UNDER_WAY = (Stage.PREPARING, Stage.READY)
 
 
+def offered() -> QuerySet[SiteEncoder]:
+    """The encoder that was offered and has not taken over, whether or not it can."""
+    return SiteEncoder.objects.filter(stage__in=(*UNDER_WAY, Stage.FAILED))
+
+
 @transaction.atomic
 def offer_encoder(weights: bytes | None, head: bytes = b"") -> SiteEncoder:
     """The two files that `train` writes, or else none for the shipped encoder."""
@@ -38,7 +43,7 @@ def offer_encoder(weights: bytes | None, head: bytes = b"") -> SiteEncoder:
     version = version_of(weights or SHIPPED / ENCODER_FILE)
     if version == encoder_version():
         raise UnusableInput("This encoder is in use already.")
-    SiteEncoder.objects.filter(stage__in=(*UNDER_WAY, Stage.FAILED)).delete()
+    offered().delete()
     remind(TASK, queue=BULK)
     return SiteEncoder.objects.create(weights=weights, head=asdict(its_head), version=version)
 

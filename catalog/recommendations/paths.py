@@ -7,7 +7,7 @@ from django.db.models import Q
 from catalog.analyses.skills import SKILLS
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of, pieces_with_ids
-from catalog.recommendations.choosing import SUMMIT, Suggestion, Wish, anchors_of, first_that_fits
+from catalog.recommendations.choosing import SUMMIT, Suggestion, Wish, first_that_fits
 from catalog.recommendations.for_student import fits_a_lesson
 from catalog.recommendations.readiness import Readiness
 from catalog.students.models import SavedPath, Student
@@ -78,7 +78,7 @@ def _step(
         ~Q(difficulty__gte=ready.goal.difficulty) if ready.goal.difficulty and ready.rise else Q()
     )
     allowed &= Q(difficulty__lte=SUMMIT)
-    wish = Wish(level, (level,), anchors_of([ready.goal]), allowed, taken=others)
+    wish = Wish(level, (level,), ready.anchors, allowed, taken=others)
     with_skill = [Q(skills__contains=[skill]) for skill in _least_trained(ready, others)]
     same_style = Q(era=ready.goal.era)
     return first_that_fits(

@@ -1,6 +1,7 @@
 """Am I ready for this piece? The gap in level and in skills."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import parts_of
-from catalog.recommendations.choosing import SUMMIT
+from catalog.recommendations.choosing import SUMMIT, Anchor, anchors_of
 from catalog.students.standing import Standing
 from inference.notes import Array
 
@@ -28,6 +29,10 @@ class Readiness:
     @property
     def rise(self) -> int:
         return self.goal_level - self.level
+
+    @cached_property
+    def anchors(self) -> list[Anchor]:
+        return anchors_of([self.goal])
 
     @property
     def is_a_summit(self) -> bool:

@@ -13,8 +13,7 @@ from catalog.corrections.models import Correction
 from catalog.imports.download import NOTICE
 from catalog.imports.models import Import
 from catalog.recordings.models import Recording
-from catalog.review.models import ReviewItem
-from catalog.review.queue import waiting_items
+from catalog.review.queue import waiting_by_kind
 from catalog.workers import live_workers
 
 MOST_FAILURES = 10
@@ -27,12 +26,11 @@ def overview() -> dict[str, Any]:
     )
     fresh = Analysis.objects.filter(notes__isnull=False, is_combined=False)
     periods = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(days=7)}
-    kinds = waiting_items().order_by().values_list("kind").annotate(Count("pk"))
     return {
         "recordings": unfinished.aggregate(waiting=Count("pk"), oldest=Min("created")),
         "notes": pending.waiting().count(),
         "corrections": Correction.objects.filter(status=Correction.Status.OPEN).count(),
-        "review": [(kind, ReviewItem.Kind(kind).label, count) for kind, count in kinds],
+        "review": waiting_by_kind(),
         "workers": live_workers(),
         "failed_recordings": Recording.objects.filter(status=Recording.Status.FAILED)[
             :MOST_FAILURES

@@ -43,6 +43,12 @@ def waiting_items() -> QuerySet[ReviewItem]:
     return ReviewItem.objects.filter(outcome="").exclude(settled)
 
 
+def waiting_by_kind() -> list[tuple[str, str, int]]:
+    """Each kind that has any, with its label and how many."""
+    counts = dict(waiting_items().order_by().values_list("kind").annotate(Count("pk")))
+    return [(kind, label, counts[kind]) for kind, label in Kind.choices if kind in counts]
+
+
 def request_refresh() -> None:
     remind(TASK, queue=BULK)
 

@@ -29,11 +29,7 @@ class EncoderForm(forms.Form):
 @require_safe
 @for_admins
 def learning(request: HttpRequest, user: User) -> HttpResponse:
-    candidate = (
-        SiteEncoder.objects.filter(stage__in=(*encoders.UNDER_WAY, Stage.FAILED))
-        .defer("weights")
-        .first()
-    )
+    candidate = encoders.offered().defer("weights").first()
     site_heads = SiteHead.objects.filter(encoder__in=("", encoder_version()))[:8]
     left, stale = (
         candidate and encoders.left_to_analyse(candidate.version, candidate).count(),

@@ -75,10 +75,11 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
         facts = {name: form.cleaned_data[name] for name in ("composer", "title", "era", "level")}
         try:
             with transaction.atomic():
-                chosen = request.POST.get("same", "")
-                known = piece_or_404(chosen) if chosen else None
-                piece = known or propose_piece(**facts, user=user, is_new="same" in request.POST)
-                ask_to_accept(piece, facts["level"], user)
+                if chosen := request.POST.get("same"):
+                    piece = piece_or_404(chosen)
+                    ask_to_accept(piece, facts["level"], user)
+                else:
+                    piece = propose_piece(**facts, user=user, is_new="same" in request.POST)
                 return (
                     _link(request, user, piece, form)
                     if form.cleaned_data["url"]

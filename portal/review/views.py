@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -19,7 +19,7 @@ from catalog.pieces.queries import families_of, piece_at, pieces_by_key, pieces_
 from catalog.recommendations.nearest import nearest
 from catalog.review.deciding import Decision, Verdict, decide, last_decided, undo_last
 from catalog.review.models import ReviewItem
-from catalog.review.queue import waiting_items
+from catalog.review.queue import waiting_by_kind, waiting_items
 from inference.levels import HIGHEST_LEVEL, LEVELS
 from portal.accounts.signed_in import for_moderators
 from portal.going_back import refusal_as_message
@@ -49,12 +49,9 @@ def queue(request: HttpRequest, user: User) -> HttpResponse:
     items = _of_the_kind_asked(request).select_related(
         "piece__composer", "record", "report__account"
     )
-    counts = dict(waiting_items().order_by().values_list("kind").annotate(Count("pk")))
     context = {
         "page": Paginator(items.defer("record__midi"), 25).get_page(request.GET.get("page")),
-        "kinds": [
-            (kind, label, counts[kind]) for kind, label in ReviewItem.Kind.choices if kind in counts
-        ],
+        "kinds": waiting_by_kind(),
         "last": last_decided(user),
         "levels": LEVELS,
     }
