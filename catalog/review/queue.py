@@ -127,7 +127,7 @@ def _links() -> Iterator[ReviewItem]:
         reason = (
             f"The recording may be a fragment: it has {each.share:.0%} of the piece’s length."
             if is_short
-            else "The recording may be of another piece: it is unlike this one, and does not count."
+            else "The recording may be of another piece: its notes are unlike this one’s."
         )
         yield _item(Kind.RECORDING, reason, each.piece_id, recording_id=each.pk)
 
