@@ -104,11 +104,12 @@ class Analyser:
         reading = Reading.of(notes, self.grader.hands)
         if len(np.unique(reading.notes.onset)) < limits.MIN_CHORDS:
             raise UnusableInput("There are too few notes to judge: these are only a few chords.")
-        features = Features.of(reading)
-        embedding, head = self.grader.embed(features), self.grader.head
-        estimate, score = head.estimate(embedding), performance.score
         seconds = min(notes.end - notes.onset[0], performance.seconds)
-        if seconds < limits.MIN_SECONDS_OF_A_TUNE or estimate.level >= PLAINLY_EASY:
+        if seconds < limits.MIN_SECONDS_OF_A_TUNE:
+            _check_long_enough(seconds)
+        embedding, head = self.grader.embed(Features.of(reading)), self.grader.head
+        estimate, score = head.estimate(embedding), performance.score
+        if estimate.level >= PLAINLY_EASY:
             _check_long_enough(seconds)
         assumed = score.assumed if score else None
         doubts = {

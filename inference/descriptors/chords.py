@@ -70,6 +70,24 @@ class Chords:
         return (self.high + self.low) / 2
 
     @property
+    def move(self) -> Array:
+        """Semitones from the centre of the chord before."""
+        return _change(self.centre)
+
+    @property
+    def covered(self) -> Array:
+        """Semitones that a hand covers in playing the chord before and then this one."""
+        return np.maximum(_change(self.high), -_change(self.low)) + self.span
+
+    @property
+    def has_new_span(self) -> Array:
+        return _change(self.span) != 0
+
+    @property
     def gap(self) -> Array:
         """Seconds since the chord before."""
         return np.diff(self.time, prepend=self.time[:1] - 2.0).clip(TOGETHER)
+
+
+def _change(values: Array) -> Array:
+    return np.diff(values, prepend=values[:1])

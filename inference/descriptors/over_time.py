@@ -105,12 +105,10 @@ def _harmony(notes: Notes, count: int) -> dict[str, Array]:
 
 def _one_hand(chords: Chords, count: int) -> dict[str, Array]:
     steps, gap = Steps(chords.time, count), chords.gap
-    move = _change(chords.centre)
+    move = chords.move
     distance = np.abs(move).clip(max=30)
-    out_of_reach = (np.maximum(_change(chords.high), -_change(chords.low)) + chords.span - 9).clip(
-        0, 24
-    )
-    new_shape = (_change(chords.span) != 0) & (chords.size > 1)
+    out_of_reach = (chords.covered - 9).clip(0, 24)
+    new_shape = chords.has_new_span & (chords.size > 1)
     return {
         "strikes": steps.rate(),
         "quick_strikes": steps.rate(gap < 0.13),
@@ -141,7 +139,3 @@ def _positions(chords: Chords, count: int) -> dict[str, Array]:
             f"{name}_hurried_positions": steps.rate(moved & (chords.gap < HURRIED)),
         }
     return found
-
-
-def _change(values: Array) -> Array:
-    return np.diff(values, prepend=values[:1])

@@ -12,6 +12,7 @@ from inference import limits
 from inference.corpus import CorpusFile
 from inference.doubts import Doubt
 from inference.eras import Era
+from inference.evaluation.out_of_fold import graders_without
 from inference.grading.embedding import Embedding
 from inference.grading.features import Features, Reading
 from inference.grading.grader import Grader
@@ -20,18 +21,16 @@ from inference.notes import Notes
 from inference.performance import read_performance
 from inference.supplements import EASY_AND_MODERN, STYLES, read_all_notes
 from inference.training.simplifying import SIMPLIFIERS
+from inference.training.takes import SHORT
 
 NOTICEABLE = 0.1  # levels
-SHORT = 600  # notes
 
 
 class Judge:
     """Grades each file by the model that never saw its fold."""
 
     def __init__(self, files: list[CorpusFile], weights: Path, device: torch.device) -> None:
-        self.graders: dict[CorpusFile, Grader] = {}
-        for name, held_out in by_fold(files).items():
-            self.graders |= dict.fromkeys(held_out, Grader.load(weights, device, name))
+        self.graders = graders_without(by_fold(files), weights, device)
 
     def level(self, file: CorpusFile, notes: Notes) -> float:
         return _level(self.graders[file], notes)

@@ -38,7 +38,7 @@ class Prediction:
 def predict_out_of_fold(
     files: list[CorpusFile], weights: Path, device: torch.device
 ) -> list[Prediction]:
-    graders = _graders(by_fold(files), weights, device)
+    graders = graders_without(by_fold(files), weights, device)
     predictions = []
     for file in tqdm(files, "Grading out of fold", leave=False, disable=None):
         grader, performance = graders[file], read_performance(file.path)
@@ -56,7 +56,7 @@ def predict_again(
     predictions: list[Prediction], parts: HeldOut, weights: Path, device: torch.device
 ) -> list[Prediction]:
     """Grades the same files by the models that were trained without `parts`."""
-    graders, again = _graders(parts, weights, device), []
+    graders, again = graders_without(parts, weights, device), []
     for each in predictions:
         if grader := graders.get(each.file):
             embedding = grader.embed(each.features)
@@ -65,6 +65,9 @@ def predict_again(
     return again
 
 
-def _graders(parts: HeldOut, weights: Path, device: torch.device) -> dict[CorpusFile, Grader]:
+def graders_without(
+    parts: HeldOut, weights: Path, device: torch.device
+) -> dict[CorpusFile, Grader]:
+    """Gives each file the grader that was trained without its part."""
     graders = {name: Grader.load(weights, device, name) for name in parts}
     return {file: graders[name] for name, files in parts.items() for file in files}

@@ -47,8 +47,7 @@ def _speed(hand: Chords) -> Array:
 
 def _alone(hand: Chords, speed: Array) -> dict[str, Array]:
     """Each strike's demands on its hand. All grow with the speed at which they are made."""
-    distance = np.abs(_change(hand.centre)).clip(max=24)
-    covered = np.maximum(_change(hand.high), -_change(hand.low)) + hand.span
+    distance = np.abs(hand.move).clip(max=24)
     grip = hand.low * 128 + hand.high
     move = grip * 128**2 + np.roll(grip, 1)
     # A trill is quicker than any run, and no harder.
@@ -56,7 +55,7 @@ def _alone(hand: Chords, speed: Array) -> dict[str, Array]:
     return {
         "speed": speed * np.where(is_trill, 0.5, 1),
         "travel": speed * distance * _is_new(move, FRESH_STRIKES),
-        "shifts": speed * (covered - REACH).clip(0, 15) * (distance > 0),
+        "shifts": speed * (hand.covered - REACH).clip(0, 15) * (distance > 0),
         "chord_changes": speed * (hand.size - 1).clip(max=3) * (distance > 0),
     }
 
@@ -75,7 +74,3 @@ def _is_new(values: Array, memory: int) -> Array:
     order, is_new = np.argsort(values, kind="stable"), np.ones(len(values), bool)
     is_new[order[1:]] = (np.diff(values[order]) != 0) | (np.diff(order) > memory)
     return is_new
-
-
-def _change(values: Array) -> Array:
-    return np.diff(values, prepend=values[:1])
