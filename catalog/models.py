@@ -15,6 +15,7 @@ from catalog.imports.models import Import, SourceRecord
 from catalog.library.models import LibraryOutage, OpenEdition
 from catalog.lists.models import PendingList
 from catalog.media.models import Video
+from catalog.paths.models import SavedPath
 from catalog.pieces.models import (
     Composer,
     Edit,
@@ -37,7 +38,7 @@ from catalog.retraining.models import Reanalysis
 from catalog.review.models import ReviewItem
 from catalog.search.recognition import Recognition
 from catalog.starter.models import LoadedEdition, LoadedEntry
-from catalog.students.models import RepertoireEntry, SavedPath, Student
+from catalog.students.models import RepertoireEntry, Student
 from catalog.syllabuses.models import Syllabus
 from catalog.tuition.models import Assignment, Tick, Tuition
 

@@ -59,6 +59,7 @@ urlpatterns = [
     path("", include("portal.listening.urls")),
     path("", include("portal.scores.urls")),
     path("", include("portal.students.urls")),
+    path("", include("portal.paths.urls")),
     path("", include("portal.curricula.urls")),
     path("", include("portal.syllabuses.urls")),
     path("", include("portal.tuition.urls")),

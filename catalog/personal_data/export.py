@@ -13,10 +13,11 @@ from catalog.curricula.plan import Plan
 from catalog.curricula.sheets import curriculum_rows
 from catalog.lists.pending import unfinished_lists
 from catalog.naming.identity import slug
-from catalog.recommendations.paths import steps_of
+from catalog.paths.finding import steps_of
+from catalog.paths.models import SavedPath
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
-from catalog.students.models import RepertoireEntry, SavedPath, Student
+from catalog.students.models import RepertoireEntry, Student
 
 _PIECE = ("piece__key", "piece__composer__name", "piece__title", "piece__catalogue")
 

@@ -11,8 +11,5 @@ urlpatterns = [
     path("repertoire/add/", views.mark_several, name="mark-several"),
     path("repertoire/preferences/", views.preferences, name="preferences"),
     path("repertoire/without/<slug:key>/", views.exclude, name="exclude"),
-    path("repertoire/paths/<int:id>/delete/", recommendations.forget, name="path-delete"),
     path("pieces/<slug:slug>/mark/", views.mark, name="mark"),
-    path("pieces/<slug:slug>/ready/", recommendations.ready, name="ready"),
-    path("pieces/<slug:slug>/ready/save/", recommendations.save, name="path-save"),
 ]

@@ -19,7 +19,7 @@ from catalog.accounts.tokens import issue_token
 from catalog.curricula.editing import create_curriculum
 from catalog.lists.pending import bring_list
 from catalog.models import Engraving, Item, Recording, Unit, User
-from catalog.recommendations.paths import save_path
+from catalog.paths.finding import save_path
 from catalog.students.repertoire import mark_piece, student_for
 from tests.factories import make_analysis, make_piece, make_recording, make_user
 from tests.forms import Browser

@@ -7,12 +7,12 @@ from catalog.identifying.placing import CatalogueLibrarian
 from catalog.imports.sources.sheet import read_sheet_file
 from catalog.lists.entries import Entry, read_grade
 from catalog.lists.matching import Matcher
+from catalog.paths.readiness import readiness
 from catalog.pieces.boards import board_in
 from catalog.pieces.queries import parts_of, pieces_with_ids
 from catalog.recommendations.after import next_after_piece
 from catalog.recommendations.choosing import anchors_of
 from catalog.recommendations.for_student import Aim, next_for_student
-from catalog.recommendations.readiness import readiness
 from catalog.review.levels import doubtful_levels
 from catalog.sheets.writing import WRITERS
 from catalog.students.played import played_piece

@@ -13,9 +13,9 @@ from catalog.curricula.editing import set_locked
 from catalog.curricula.plan import Plan
 from catalog.curricula.replacing import replace_unlocked
 from catalog.models import Composer, Piece, Student
+from catalog.paths.finding import explain_path, find_path, swap_step
+from catalog.paths.readiness import readiness
 from catalog.recommendations.for_student import Aim, next_for_student
-from catalog.recommendations.paths import explain_path, find_path, swap_step
-from catalog.recommendations.readiness import readiness
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.students.standing import Standing
 from tests.factories import make_user

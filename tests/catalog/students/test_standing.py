@@ -4,8 +4,8 @@ from uuid import uuid4
 import pytest
 
 from catalog.models import Piece
+from catalog.paths.readiness import readiness
 from catalog.recommendations.for_student import next_for_student
-from catalog.recommendations.readiness import readiness
 from catalog.students import standing as module
 from catalog.students.repertoire import mark_piece, state_level, student_for
 from catalog.students.standing import Standing

@@ -6,12 +6,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from catalog.analyses.skills import SKILLS
+from catalog.paths.models import SavedPath
+from catalog.paths.readiness import Readiness
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of, pieces_with_ids
 from catalog.recommendations.choosing import HARDEST_STEP, Suggestion, Wish, first_that_fits
 from catalog.recommendations.for_student import fits_a_lesson
-from catalog.recommendations.readiness import Readiness
-from catalog.students.models import SavedPath, Student
+from catalog.students.models import Student
 from catalog.students.standing import Standing
 from inference.levels import HIGHEST_LEVEL
 

@@ -1,0 +1,1 @@
+"""Whether a student is ready for a piece, and the pieces that lead up to it."""
