@@ -7,7 +7,8 @@ from django.db.models import Q
 from catalog.analyses.models import Analysis
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
-from catalog.recommendations.choosing import Anchor, Suggestion, Wish, anchors_of, suggest
+from catalog.recommendations.anchors import Anchor, anchors_of
+from catalog.recommendations.choosing import Suggestion, Wish, suggest
 from catalog.recommendations.method_steps import Rungs
 from catalog.search.recognition import Recognised
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
 from django.db.models import Q
 
-from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS
 from catalog.analyses.techniques import Degree
 from catalog.editing.techniques import techniques_in_row
@@ -18,12 +16,11 @@ from catalog.naming.techniques import in_a_sentence
 from catalog.pieces.conversion import listings_of
 from catalog.pieces.models import LISTED, OFTEN_TAUGHT, LevelSource, Piece
 from catalog.pieces.queries import listed_pieces
+from catalog.recommendations.anchors import Anchor
 from catalog.search.nearest import nearest
 from inference.levels import HIGHEST_LEVEL
-from inference.notes import Array
 
 CANDIDATES = 60  # from each place: the vector, the taste's eras and styles, and the best known
-MOST_ANCHORS = 3
 HARDEST_STEP = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
 # A likeness runs from 0 to 1. These are worth as much of it:
 TAUGHT_BONUS, ESTIMATE_PENALTY = 0.22, 0.12
@@ -42,16 +39,6 @@ _COMMON_STYLES = {"", Style.CLASSICAL}  # which say no more than an era does
 class Suggestion:
     piece: Piece
     reason: str
-
-
-@dataclass(frozen=True)
-class Anchor:
-    """Something that the pianist likes: a piece, a recording's vector, or both."""
-
-    piece: Piece | None
-    vector: Array | None = None
-    encoder: str = ""
-    techniques: tuple[str, ...] = ()  # of a recording
 
 
 @dataclass(frozen=True)
@@ -89,28 +76,6 @@ class Candidate(NamedTuple):
     difficulty: float | None
     prominence: int
     span: int | None
-
-
-def anchors_of(pieces: list[Piece]) -> list[Anchor]:
-    """Make anchors of the first few pieces.
-
-    A work that was analysed only in its movements stands at their mean.
-    """
-    pieces = pieces[:MOST_ANCHORS]
-    columns = ("piece", "piece__parent", "encoder", "vector")
-    movements = Analysis.objects.filter(piece__parent__in=pieces, piece__is_arrangement=False)
-    rows = [
-        *Analysis.objects.filter(piece__in=pieces).values_list(*columns),
-        *movements.values_list(*columns),
-    ]
-    anchors = []
-    for piece in pieces:
-        own = [row for row in rows if row[0] == piece.pk] or [
-            row for row in rows if row[1] == piece.pk
-        ]
-        vectors = [vector for *_, encoder, vector in own if encoder == own[0][2]]
-        anchors.append(Anchor(piece, np.mean(vectors, axis=0), own[0][2]) if own else Anchor(piece))
-    return anchors
 
 
 def suggest(wish: Wish, limit: int) -> list[Suggestion]:

@@ -7,7 +7,8 @@ from django.db.models import Q, TextChoices
 from catalog.browsing.browse import Browse
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
-from catalog.recommendations.choosing import MOST_ANCHORS, Suggestion, Wish, anchors_of, suggest
+from catalog.recommendations.anchors import MOST_ANCHORS, anchors_of
+from catalog.recommendations.choosing import Suggestion, Wish, suggest
 from catalog.recommendations.method_steps import Rungs
 from catalog.students.standing import Standing
 from inference.levels import HIGHEST_LEVEL
