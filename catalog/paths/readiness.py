@@ -10,7 +10,8 @@ from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import parts_of
-from catalog.recommendations.choosing import HARDEST_STEP, Anchor, anchors_of
+from catalog.recommendations.anchors import Anchor, anchors_of
+from catalog.recommendations.choosing import HARDEST_STEP
 from catalog.students.standing import Standing
 from inference.notes import Array
 

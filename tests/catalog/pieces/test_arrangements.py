@@ -11,7 +11,7 @@ from catalog.paths.readiness import readiness
 from catalog.pieces.boards import board_in
 from catalog.pieces.queries import parts_of, pieces_with_ids
 from catalog.recommendations.after import next_after_piece
-from catalog.recommendations.choosing import anchors_of
+from catalog.recommendations.anchors import anchors_of
 from catalog.recommendations.for_student import Aim, next_for_student
 from catalog.review.levels import doubtful_levels
 from catalog.sheets.writing import WRITERS
