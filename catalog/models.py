@@ -39,8 +39,8 @@ from catalog.review.models import ReviewItem
 from catalog.search.recognition import Recognition
 from catalog.starter.models import LoadedEdition, LoadedEntry
 from catalog.students.models import RepertoireEntry, Student
+from catalog.studio.models import Assignment, Pupil, Tick
 from catalog.syllabuses.models import Syllabus
-from catalog.tuition.models import Assignment, Tick, Tuition
 
 __all__ = [
     "AbuseReport",
@@ -73,6 +73,7 @@ __all__ = [
     "PendingCut",
     "PendingList",
     "Piece",
+    "Pupil",
     "Reanalysis",
     "Receipt",
     "Recognition",
@@ -92,7 +93,6 @@ __all__ = [
     "Tally",
     "TechniqueRuling",
     "Tick",
-    "Tuition",
     "Unit",
     "User",
     "Video",

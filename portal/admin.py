@@ -62,7 +62,7 @@ overview(
     "piece__title",
 )
 overview(models.ApiToken, "name user created last_used", search="user__username")
-overview(models.Assignment, "curriculum tuition", search="curriculum__title")
+overview(models.Assignment, "curriculum pupil", search="curriculum__title")
 overview(models.Comment, "text user correction created", search="text user__username")
 overview(
     models.Correction,
@@ -127,7 +127,7 @@ overview(models.Student, "__str__ stated_level span changed", search="user__user
 overview(models.Tally, "key count ends", search="key")
 overview(models.TechniqueRuling, "piece technique verdict", "technique verdict", "piece__title")
 overview(models.Tick, "__str__")
-overview(models.Tuition, "teacher student created", search="teacher__username student__username")
+overview(models.Pupil, "teacher account created", search="teacher__username account__username")
 overview(models.Unit, "title curriculum removed", search="title curriculum__title")
 overview(
     models.Video, "video_id piece health checked check_failure", "health", "video_id piece__title"

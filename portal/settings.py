@@ -140,6 +140,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "portal.boards.choice.my_board",
+                "portal.accounts.ownership.acting_for",
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
@@ -157,6 +158,7 @@ TEMPLATES = [
                         "techniques",
                         "syllabuses",
                         "engraving",
+                        "students",
                     )
                 ),
             ],

@@ -62,7 +62,7 @@ urlpatterns = [
     path("", include("portal.paths.urls")),
     path("", include("portal.curricula.urls")),
     path("", include("portal.syllabuses.urls")),
-    path("", include("portal.tuition.urls")),
+    path("", include("portal.studio.urls")),
     path("", include("portal.corrections.urls")),
     path("", include("portal.review.urls")),
     path("", include("portal.library.urls")),

@@ -9,6 +9,7 @@ from catalog.editing.settling import settle
 from catalog.models import Analysis, Book, Composer, Edit, Piece, Rendition, Syllabus, User
 from catalog.naming.identity import slug
 from catalog.recordings.uploads import submit_recording
+from catalog.studio.pupils import add_pupil
 from inference.explanation.findings import Explanation, Passage
 from inference.levels import OVERVIEW_SIZE
 from inference.techniques.findings import Finding, Place, Technique
@@ -47,6 +48,14 @@ def finding(name, strength=0.8, hand="right", places=((10, 16),), share=0.2, **m
 
 def make_user(name="ada", **fields):
     return User.objects.create_user(name, f"{name}@example.org", **fields)
+
+
+def make_pupil(name="Mia", teacher=None, **fields):
+    pupil = add_pupil(teacher or make_user(f"teacher-of-{slug(name)}"), name)
+    for field, value in fields.items():
+        setattr(pupil, field, value)
+    pupil.save()
+    return pupil
 
 
 def make_composer(name, **facts):

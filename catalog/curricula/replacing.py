@@ -89,8 +89,9 @@ def undo_replacement(curriculum: Curriculum, replacement_id: int | None) -> list
 
 def _in_use(curriculum: Curriculum, items: list[Item]) -> set[int | None]:
     """The ids of the pieces that the teacher or a pupil has put something into."""
-    pupils = curriculum.assignments.values("tuition__student")
-    begun = RepertoireEntry.objects.filter(student__user__in=pupils, status__in=PLAYED)
+    pupils = curriculum.assignments.values("pupil")
+    theirs = models.Q(student__pupil__in=pupils) | models.Q(student__user__teachers__in=pupils)
+    begun = RepertoireEntry.objects.filter(theirs, status__in=PLAYED)
     ticked = Item.objects.filter(unit__curriculum=curriculum, ticks__isnull=False)
     own = [item for item in items if item.is_locked or item.notes or item.role or item.own_seconds]
     return {

@@ -13,7 +13,7 @@ def readable_by(user: User | None) -> QuerySet[Curriculum]:
     published = Q(is_published=True) & when_shown("curriculum")
     if not user:
         return Curriculum.objects.filter(published)
-    assigned = Curriculum.objects.filter(assignments__tuition__student=user)
+    assigned = Curriculum.objects.filter(assignments__pupil__account=user)
     return Curriculum.objects.filter(published | Q(owner=user) | Q(pk__in=assigned))
 
 

@@ -18,6 +18,7 @@ from catalog.paths.models import SavedPath
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
 from catalog.students.models import RepertoireEntry, Student
+from catalog.studio.models import Tick
 
 _PIECE = ("piece__key", "piece__composer__name", "piece__title", "piece__catalogue")
 
@@ -72,8 +73,8 @@ def _facts(user: User) -> dict[str, Any]:
         "comments": user.comments.values("correction", "text", "created"),
         "opinions": user.opinions.values(*_PIECE, "level"),
         "reports": user.reports.values("page", "reason", "created"),
-        "pupils": user.pupils.values("name", "student__username", "assignments__curriculum__title"),
-        "ticks": user.ticks.values("item__composer", "item__title"),
+        "pupils": user.pupils.values("name", "account__username", "assignments__curriculum__title"),
+        "ticks": Tick.objects.filter(student__user=user).values("item__composer", "item__title"),
         "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
     }
     paths = [

@@ -9,6 +9,7 @@ from catalog.pieces.conversion import grade_with_board
 class Student(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     visitor = models.UUIDField(null=True, blank=True, unique=True)
+    pupil = models.OneToOneField("catalog.Pupil", models.CASCADE, null=True, blank=True)
     stated_level = models.PositiveSmallIntegerField(null=True, blank=True)
     stated_grade = models.CharField(
         max_length=40, blank=True, help_text="If it was a method’s level, such as faber:2a."
@@ -25,11 +26,15 @@ class Student(models.Model):
 
     class Meta:
         constraints = (
-            models.CheckConstraint(name="student_has_one_owner", condition=HAS_ONE_OWNER),
+            models.CheckConstraint(
+                name="student_has_one_owner",
+                condition=(HAS_ONE_OWNER & models.Q(pupil=None))
+                | models.Q(user=None, visitor=None, pupil__isnull=False),
+            ),
         )
 
     def __str__(self) -> str:
-        return str(self.user or "A visitor")
+        return str(self.user or (self.pupil_id and "A pupil") or "A visitor")
 
     @property
     def stated_rung(self) -> tuple[Board, Grade] | None:

@@ -1,1 +1,1 @@
-"""A teacher and a student who have agreed to work together."""
+"""The studio's former name, by which the first migration finds a default."""

@@ -52,4 +52,6 @@ def expire_visitors_things() -> None:
     Recording.objects.filter(
         user=None, created__lt=now - timedelta(days=settings.GRADUS_VISITOR_DAYS)
     ).delete()
-    Student.objects.filter(user=None, changed__lt=now - VISITORS_REPERTOIRE_KEPT).delete()
+    Student.objects.exclude(visitor=None).filter(
+        changed__lt=now - VISITORS_REPERTOIRE_KEPT
+    ).delete()

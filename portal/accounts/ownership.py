@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 
 from catalog.accounts.models import User
 from catalog.accounts.owners import Owner, owned_by
@@ -13,6 +14,7 @@ from catalog.recordings.uploads import hand_over_recordings
 from catalog.students.handing_over import hand_over_repertoire
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import student_for
+from catalog.studio.models import Pupil
 
 VISITOR = "visitor"
 MOST_NAMED = 5
@@ -39,11 +41,38 @@ def lasting_owner_of(request: HttpRequest) -> Owner:
     return owner
 
 
+def act_for(request: HttpRequest, pupil: Pupil) -> None:
+    """Makes a teacher's request one about their pupil's record, in place of their own."""
+    vars(request)["pupil"] = pupil
+
+
+def pupil_of(request: HttpRequest) -> Pupil | None:
+    return vars(request).get("pupil")
+
+
+def acting_for(request: HttpRequest) -> dict[str, Pupil | None]:
+    """Give every template the pupil whose page it is, if any."""
+    return {"acting_for": pupil_of(request)}
+
+
+def student_url(
+    request: HttpRequest, name: str, *arguments: object, query: dict[str, str] | None = None
+) -> str:
+    """The address of a student's page or a piece's, within the record that the request is about."""
+    if pupil := pupil_of(request):
+        name, arguments = f"pupil:{name}", (pupil.pk, *arguments)
+    return reverse(name, args=arguments, query=query)
+
+
 def student_of(request: HttpRequest) -> Student | None:
+    if pupil := pupil_of(request):
+        return pupil.student
     return Student.objects.filter(**owned_by(owner_of(request))).first()
 
 
 def lasting_student_of(request: HttpRequest) -> Student:
+    if pupil := pupil_of(request):
+        return pupil.student
     return student_for(lasting_owner_of(request))
 
 

@@ -7,12 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from catalog.accounts.models import User
 from catalog.pieces.boards import BOARDS, Board
 from catalog.students.repertoire import choose_board, student_for
-from portal.accounts.ownership import lasting_student_of
+from portal.accounts.ownership import lasting_student_of, pupil_of
 
 COOKIE, COOKIE_SECONDS = "gradus_board", 400 * 24 * 3600
 
 
 def board_of(request: HttpRequest) -> Board | None:
+    if (pupil := pupil_of(request)) and pupil.student.board:
+        return BOARDS.get(pupil.student.board)
     user = getattr(request, "user", None)  # an error page may be drawn before it is known
     key = request.COOKIES.get(COOKIE, "")
     if isinstance(user, User) and (user.board or (key and _has_chosen(user))):
@@ -34,7 +36,8 @@ def _has_chosen(user: User) -> bool:
 
 def remember_board(request: HttpRequest, response: HttpResponse, key: str) -> HttpResponse:
     choose_board(lasting_student_of(request), key)
-    response.set_cookie(COOKIE, key, COOKIE_SECONDS, samesite="Lax", httponly=True)
+    if not pupil_of(request):
+        response.set_cookie(COOKIE, key, COOKIE_SECONDS, samesite="Lax", httponly=True)
     return response
 
 

@@ -15,7 +15,7 @@ def is_public(recording: Recording) -> bool:
 
 def audience_of(recording: Recording) -> str:
     """Returns a phrase such as “private” or “shared with clara”."""
-    teachers = sorted(str(tuition.teacher) for tuition in recording.shared_in.all())
+    teachers = sorted(pupil.teachers_name for pupil in recording.shared_in.all())
     ways = [f"shared with {get_text_list(teachers, 'and')}"] if teachers else []
     if is_public(recording):
         ways.append(f"its {'address, ' if recording.public_url else ''}level and notes are public")

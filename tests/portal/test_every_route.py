@@ -21,7 +21,7 @@ from catalog.lists.pending import bring_list
 from catalog.models import Engraving, Item, Recording, Unit, User
 from catalog.paths.finding import save_path
 from catalog.students.repertoire import mark_piece, student_for
-from tests.factories import make_analysis, make_piece, make_recording, make_user
+from tests.factories import make_analysis, make_piece, make_pupil, make_recording, make_user
 from tests.forms import Browser
 
 pytestmark = pytest.mark.django_db
@@ -47,11 +47,11 @@ def victim():
     """The ids of things that belong to a teacher and her student, by the start of their address."""
     teacher, pupil, piece = make_user("teacher"), make_user("pupil"), make_piece(angle=0)
     curriculum = create_curriculum(teacher, SECRET, [(Unit(title=SECRET), [Item(title=SECRET)])])
-    tuition = teacher.pupils.create(name=SECRET, student=pupil)
+    record = make_pupil(SECRET, teacher, account=pupil)
     recording = make_recording(owner=pupil)
     make_analysis(recording=recording)
     Recording.objects.update(name=SECRET)
-    tuition.recordings.add(recording)
+    record.recordings.add(recording)
     mark_piece(student := student_for(pupil), piece, "learned")
     save_path(student, piece, [piece])
     item = Item.objects.get()
@@ -64,17 +64,17 @@ def victim():
         "curricula/import/<": bring_list(teacher, SECRET).pk,
         "curricula": curriculum.pk,
         "recordings": recording.pk,
-        "assignments": tuition.assignments.create(curriculum=curriculum).pk,
+        "assignments": record.assignments.create(curriculum=curriculum).pk,
         "repertoire/paths": student.paths.get().pk,
         "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
         "account/tokens": teacher.tokens.create(name=SECRET).pk,
-        **dict.fromkeys(("pupils", "teachers", "tuition"), tuition.pk),
+        **dict.fromkeys(("pupils", "teachers", "tuition"), record.pk),
     }
     others = {
         "item": item.pk,
         "slug": piece.slug,
         "key": piece.composer.key,
-        "token": tuition.token,
+        "token": record.token,
         "kind": "csv",
         "layout": "wide",
         "number": 0,
@@ -83,6 +83,7 @@ def victim():
         "grade": "5",
         "piece_id": piece.pk,
         "recording_id": recording.pk,
+        "pupil": record.pk,
         "member_id": pupil.pk,
         **{
             f"{name}_id": 1

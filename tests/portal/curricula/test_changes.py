@@ -4,7 +4,7 @@ from catalog.curricula.editing import create_curriculum
 from catalog.curricula.plan import Plan
 from catalog.models import Item, Unit
 from catalog.students.repertoire import mark_piece, student_for
-from tests.factories import make_piece, make_user
+from tests.factories import make_piece, make_pupil, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -22,9 +22,9 @@ def test_replacing_spares_what_has_notes_and_what_a_pupil_has_begun(client, memb
     begun, noted, plain, *_ = (make_piece(f"No. {n}", published_level=3) for n in range(6))
     items = [Item(piece=begun), Item(piece=noted, notes="Bar 5!"), Item(piece=plain)]
     curriculum = create_curriculum(member, "Term", [(Unit(title="One"), items)])
-    tuition = member.pupils.create(name="Bo", student=make_user("bo"))
-    tuition.assignments.create(curriculum=curriculum)
-    mark_piece(student_for(tuition.student), begun, "learning")
+    pupil = make_pupil("Bo", member, account=make_user("bo"))
+    pupil.assignments.create(curriculum=curriculum)
+    mark_piece(student_for(pupil.account), begun, "learning")
     client.post(f"/curricula/{curriculum.pk}/change/", {"action": "replace"})
     *kept, new = Plan.of(curriculum).pieces
     assert (kept, new != plain) == ([begun, noted], True)

@@ -3,7 +3,7 @@ import pytest
 from catalog.accounts.tokens import issue_token
 from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, Unit
-from tests.factories import make_piece, make_user
+from tests.factories import make_piece, make_pupil, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -16,8 +16,8 @@ def test_a_reader_gets_neither_the_words_behind_a_match_nor_a_hidden_piece(clien
     ]
     clara = make_user("clara")
     curriculum = create_curriculum(clara, "Term", [(Unit(title="A"), items)], is_published=True)
-    tuition = clara.pupils.create(name="Ada", student=member)
-    tuition.assignments.create(curriculum=curriculum)
+    pupil = make_pupil("Ada", clara, account=member)
+    pupil.assignments.create(curriculum=curriculum)
     address = curriculum.get_absolute_url()
 
     def seen_by(user, *others):
@@ -30,4 +30,4 @@ def test_a_reader_gets_neither_the_words_behind_a_match_nor_a_hidden_piece(clien
     assert seen_by(clara) == {(True, True, True)}
     client.force_login(member)
     copy = client.post(f"{address}copy/").url
-    assert seen_by(member, f"/teachers/{tuition.pk}/", copy) == {(True, False, False)}
+    assert seen_by(member, f"/teachers/{pupil.pk}/", copy) == {(True, False, False)}

@@ -4,7 +4,7 @@ from django.test import Client
 
 from catalog.models import Recording
 from catalog.recordings.grading import grade_recording
-from tests.factories import make_user
+from tests.factories import make_pupil, make_user
 
 
 @pytest.fixture
@@ -22,11 +22,11 @@ def graded(client, db):
 @pytest.fixture
 def share(member):
     """Shares a recording of `member`, and returns the browser of her teacher, Clara."""
-    tuition, teacher = make_user("clara").pupils.create(name="Ada", student=member), Client()
-    teacher.force_login(tuition.teacher)
+    pupil, teacher = make_pupil("Ada", make_user("clara"), account=member), Client()
+    teacher.force_login(pupil.teacher)
 
     def shared(recording):
-        tuition.recordings.add(recording)
+        pupil.recordings.add(recording)
         return teacher
 
     return shared

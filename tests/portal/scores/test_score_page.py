@@ -12,7 +12,7 @@ from catalog.recordings.grading import grade_recording
 from inference.readers.midi import write_midi
 from tests import music
 from tests.engraving import engrave_all
-from tests.factories import make_piece, make_user
+from tests.factories import make_piece, make_pupil, make_user
 from tests.library import read_all
 from tests.practice import add_edition, make_study, study
 
@@ -142,11 +142,11 @@ def test_music_in_copyright_and_a_piece_without_notes_have_no_score(client, piec
 
 def test_an_upload_has_the_page_for_its_owner_and_the_teacher_who_has_all_of_it(client, member):
     whole, part = upload(client), upload(client, start="0:20")
-    tuition, teacher = make_user("clara").pupils.create(name="Ada", student=member), Client()
-    teacher.force_login(tuition.teacher)
+    pupil, teacher = make_pupil("Ada", make_user("clara"), account=member), Client()
+    teacher.force_login(pupil.teacher)
     urls = [f"/recordings/{each.pk}/score/" for each in (whole, part)]
     assert [teacher.get(url).status_code for url in urls] == [404, 404]
-    tuition.recordings.add(whole, part)
+    pupil.recordings.add(whole, part)
     assert [teacher.get(url).status_code for url in urls] == [200, 404]
     assert urls[0] in teacher.get(whole.get_absolute_url()).text
     assert urls[1] not in teacher.get(part.get_absolute_url()).text

@@ -7,26 +7,33 @@ from django.views.decorators.http import require_POST, require_safe
 
 from catalog.accounts.models import User
 from catalog.curricula.models import Item
-from catalog.tuition.lessons import accept_invitation, open_invitations, progress_in, set_ticked
-from catalog.tuition.models import Assignment, Tuition
+from catalog.students.repertoire import student_for
+from catalog.studio import joining
+from catalog.studio.joining import accept_invitation, end_joining, open_invitations
+from catalog.studio.marking import set_ticked
+from catalog.studio.models import Assignment, Pupil
+from catalog.studio.progress import progress_in
+from catalog.studio.pupils import add_pupil
 from portal.accounts.signed_in import for_members
 from portal.going_back import refusal_as_message
+from portal.studio.access import pupil_or_404
 
 
-class InvitationForm(forms.ModelForm[Tuition]):
+class InvitationForm(forms.ModelForm[Pupil]):
     class Meta:
-        model = Tuition
+        model = Pupil
         fields = ("name",)
 
 
 @require_POST
 @for_members
 def invite(request: HttpRequest, user: User) -> HttpResponse:
-    form = InvitationForm(request.POST, instance=Tuition(teacher=user))
+    form = InvitationForm(request.POST, instance=Pupil(teacher=user))
     if not form.is_valid():
         messages.error(request, "Give the student a name, of at most 100 characters.")
         return redirect("teach")
-    return redirect(form.save())
+    joining.invite(pupil := add_pupil(user, form.cleaned_data["name"]))
+    return redirect(pupil)
 
 
 @for_members
@@ -39,28 +46,28 @@ def join(request: HttpRequest, user: User, token: str) -> HttpResponse:
             accept_invitation(invitation, user)
             return redirect("teacher", invitation.pk)
     return render(
-        request, "tuition/join.html", {"invitation": invitation}, status=200 if invitation else 404
+        request, "studio/join.html", {"invitation": invitation}, status=200 if invitation else 404
     )
 
 
 @require_safe
 @for_members
 def pupil(request: HttpRequest, user: User, id: int) -> HttpResponse:
-    tuition = get_object_or_404(user.pupils, pk=id)
+    pupil = pupil_or_404(user, id)
     context = {
-        "tuition": tuition,
+        "pupil": pupil,
         "is_open": open_invitations().filter(pk=id).exists(),
-        "progress": progress_in(tuition),
-        "curricula": user.curricula.exclude(assignments__tuition=tuition),
-        "recordings": tuition.recordings.select_related("analysis"),
+        "progress": progress_in(pupil),
+        "curricula": user.curricula.exclude(assignments__pupil=pupil),
+        "recordings": pupil.recordings.select_related("analysis"),
     }
-    return render(request, "tuition/pupil.html", context)
+    return render(request, "studio/pupil.html", context)
 
 
 @require_POST
 @for_members
 def assign(request: HttpRequest, user: User, id: int) -> HttpResponse:
-    tuition = get_object_or_404(user.pupils, pk=id)
+    pupil = pupil_or_404(user, id)
     try:
         curriculum = forms.ModelChoiceField(user.curricula.all()).clean(
             request.POST.get("curriculum")
@@ -68,51 +75,51 @@ def assign(request: HttpRequest, user: User, id: int) -> HttpResponse:
     except forms.ValidationError:
         raise Http404 from None
     if "withdraw" in request.POST:
-        tuition.assignments.filter(curriculum=curriculum).delete()
-        told = f"“{curriculum}” is withdrawn. {tuition}’s progress is kept, if you assign it again."
+        pupil.assignments.filter(curriculum=curriculum).delete()
+        told = f"“{curriculum}” is withdrawn. {pupil}’s progress is kept, if you assign it again."
     else:
-        tuition.assignments.get_or_create(curriculum=curriculum)
-        told = f"“{curriculum}” is assigned to {tuition}."
+        pupil.assignments.get_or_create(curriculum=curriculum)
+        told = f"“{curriculum}” is assigned to {pupil}."
     messages.info(request, told)
-    return redirect(tuition)
+    return redirect(pupil)
 
 
 @for_members
 def teacher(request: HttpRequest, user: User, id: int) -> HttpResponse:
     """Show a student their lessons. A POST says which recordings are shared."""
-    tuition = get_object_or_404(user.teachers, pk=id)
+    pupil = get_object_or_404(user.teachers, pk=id)
     recordings = user.recording_set.filter(analysis__isnull=False)
     if request.method == "POST":
         ticked = request.POST.getlist("recording")
-        tuition.recordings.set([each for each in recordings if str(each.pk) in ticked])
+        pupil.recordings.set([each for each in recordings if str(each.pk) in ticked])
         messages.info(
             request,
-            f"{tuition.teacher} can now open the ticked recordings and scores, and no others.",
+            f"{pupil.teacher} can now open the ticked recordings and scores, and no others.",
         )
         return redirect("teacher", id)
     context = {
-        "tuition": tuition,
-        "progress": progress_in(tuition),
+        "pupil": pupil,
+        "progress": progress_in(pupil),
         "recordings": recordings,
-        "shared": set(tuition.recordings.all()),
+        "shared": set(pupil.recordings.all()),
     }
-    return render(request, "tuition/teacher.html", context)
+    return render(request, "studio/teacher.html", context)
 
 
 @require_POST
 @for_members
 def tick(request: HttpRequest, user: User, id: int, item: int) -> HttpResponse:
-    assignment = get_object_or_404(Assignment, pk=id, tuition__student=user)
+    assignment = get_object_or_404(Assignment, pk=id, pupil__account=user)
     ticked = get_object_or_404(Item, pk=item, unit__curriculum=assignment.curriculum)
-    set_ticked(user, ticked, is_learned := bool(request.POST.get("status")))
+    set_ticked(student_for(user), ticked, is_learned := bool(request.POST.get("status")))
     messages.info(request, f"{ticked}: {'learned' if is_learned else 'not learned yet'}.")
-    return redirect("teacher", assignment.tuition_id)
+    return redirect("teacher", assignment.pupil_id)
 
 
 @require_POST
 @for_members
 def end(request: HttpRequest, user: User, id: int) -> HttpResponse:
-    tuition = get_object_or_404(Tuition, Q(teacher=user) | Q(student=user), pk=id)
-    tuition.delete()
+    pupil = get_object_or_404(Pupil, Q(teacher=user) | Q(account=user), pk=id)
+    end_joining(pupil)
     messages.info(request, "It is ended, and nothing is shared any longer.")
-    return redirect("teach" if tuition.teacher == user else "repertoire")
+    return redirect("teach" if pupil.teacher == user else "repertoire")

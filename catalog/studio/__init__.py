@@ -1,0 +1,1 @@
+"""A teacher's pupils: their records, what is assigned to them, and the accounts that join them."""
