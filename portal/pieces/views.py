@@ -23,7 +23,7 @@ from catalog.pieces.visibility import is_public
 from catalog.recommendations.after import next_after_piece
 from catalog.recordings.uploads import with_results
 from catalog.students.models import RepertoireEntry
-from portal.accounts.ownership import student_of, user_of
+from portal.accounts.ownership import student_of, student_url, user_of
 from portal.listening.playing import Playing
 
 
@@ -67,7 +67,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def piece(request: HttpRequest, slug: str) -> HttpResponse:
     piece = visible_piece(request, slug)
     if piece.slug != slug:
-        return redirect(piece)  # not for good: a merge or a new title can be reverted
+        # Not for good: a merge or a new title can be reverted.
+        return redirect(student_url(request, "piece", piece.slug))
     recordings = list(
         with_results(piece.recordings.filter(analysis__in=public_analyses([piece])))
         .defer("analysis__vector")

@@ -18,7 +18,7 @@ from catalog.students.repertoire import (
     state_level,
 )
 from catalog.students.standing import SHELVES, Standing
-from portal.accounts.ownership import lasting_student_of, student_of
+from portal.accounts.ownership import lasting_student_of, student_of, student_url
 from portal.boards.choice import board_of, remember_board
 from portal.going_back import go_back
 from portal.pieces.ticks import chosen_pieces, untick
@@ -35,7 +35,7 @@ def start(request: HttpRequest) -> HttpResponse:
         return render(
             request, "students/start.html", {"form": form, "student": student_of(request)}
         )
-    student, response = lasting_student_of(request), go_back(request, "next")
+    student, response = lasting_student_of(request), go_back(request, student_url(request, "next"))
     if grade := form.cleaned_data["grade"]:
         state_grade(student, grade)
         if not (board_of(request) or student.board_chosen) and not grade.startswith("own:"):
@@ -52,7 +52,7 @@ def clear_grade(request: HttpRequest) -> HttpResponse:
     if student and student.stated_level is not None:
         state_level(student, None)
         messages.info(request, "The grade that you gave is cleared. Your pieces show your level.")
-    return redirect("repertoire")
+    return redirect(student_url(request, "repertoire"))
 
 
 @never_cache
@@ -91,7 +91,7 @@ def mark(request: HttpRequest, slug: str) -> HttpResponse:
     else:
         forget_piece(lasting_student_of(request), piece)
         messages.info(request, f"{piece} is no longer in your repertoire.")
-    return go_back(request, piece.get_absolute_url())
+    return go_back(request, student_url(request, "piece", piece.slug))
 
 
 def mark_several(request: HttpRequest) -> HttpResponse:
@@ -101,7 +101,7 @@ def mark_several(request: HttpRequest) -> HttpResponse:
     status = Status(request.POST["status"])
     mark_pieces(lasting_student_of(request), pieces, status)
     messages.info(request, f"{len(pieces)} piece{pluralize(pieces)}: {status.label.lower()}.")
-    return untick(request, redirect("repertoire"), pieces)
+    return untick(request, redirect(student_url(request, "repertoire")), pieces)
 
 
 @never_cache
@@ -111,7 +111,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
     form = PreferencesForm(request.POST if is_post else None, instance=student)
     if form.is_valid():
         form.save()
-        return redirect("next")
+        return redirect(student_url(request, "next"))
     return render(request, "students/preferences.html", {"form": form})
 
 
@@ -123,4 +123,4 @@ def exclude(request: HttpRequest, key: str) -> HttpResponse:
         request,
         f"Your next pieces will have no {composer.surname}. Undo this under “Hands and tastes”.",
     )
-    return go_back(request, "next")
+    return go_back(request, student_url(request, "next"))

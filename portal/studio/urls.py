@@ -1,12 +1,13 @@
 from django.urls import include, path
 
+from portal.paths import urls as paths
 from portal.pieces.views import piece
 from portal.students import urls as students
 from portal.studio import views
 from portal.studio.student_pages import for_a_pupil
 
 student_pages = for_a_pupil(
-    [*students.urlpatterns, path("pieces/<slug:slug>/", piece, name="piece")]
+    [*students.urlpatterns, *paths.urlpatterns, path("pieces/<slug:slug>/", piece, name="piece")]
 )
 
 urlpatterns = [
