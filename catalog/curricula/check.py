@@ -13,7 +13,7 @@ from catalog.curricula.plan import Plan
 from catalog.pieces.models import Composer, Piece
 from catalog.recommendations.choosing import Wish, suggest
 from catalog.recommendations.for_student import fits_a_lesson
-from catalog.students.standing import within_span
+from catalog.students.hands import within_span
 from inference.eras import Era
 
 JUMP = 2  # levels above anything before it

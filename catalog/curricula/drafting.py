@@ -16,7 +16,7 @@ from catalog.pieces.queries import families_of
 from catalog.recommendations.choosing import Wish, first_that_fits
 from catalog.recommendations.for_student import fits_a_lesson
 from catalog.recommendations.method_steps import Rungs
-from catalog.students.standing import within_span
+from catalog.students.hands import within_span
 from inference.eras import Era
 
 WEEKS_A_UNIT = 4

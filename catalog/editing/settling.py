@@ -17,6 +17,7 @@ from catalog.editing.prominence import prominence_of
 from catalog.editing.screening import offered_to, screen_recordings
 from catalog.editing.techniques import settle_techniques
 from catalog.editing.weighing import estimates_of, is_open, outdated, place_of, weigh
+from catalog.naming.audiences import audience_of
 from catalog.pieces.boards import BOARDS, SHOPS
 from catalog.pieces.conversion import telling_levels
 from catalog.pieces.evidence import Weighing
@@ -78,6 +79,13 @@ def _settle(locked: QuerySet[Piece]) -> Sequence[Piece]:
         _settle_level(piece, listings[piece.pk], estimates[piece.pk])
         piece.arranged_in = next(iter(books[piece.pk]), "") if piece.is_arrangement else ""
         piece.prominence = prominence_of(piece, listings[piece.pk], len(books[piece.pk]))
+        piece.audience = audience_of(
+            piece.title,
+            piece.style,
+            piece.level,
+            is_arrangement=piece.is_arrangement,
+            books=books[piece.pk],
+        )
         stated, analysed = piece.stated_seconds, piece.analysed_seconds
         piece.seconds = (stated or analysed) if piece.recording else (analysed or stated)
         piece.takes_repeats = piece.analysed_repeats if piece.seconds == analysed else None
@@ -91,7 +99,7 @@ def _settle(locked: QuerySet[Piece]) -> Sequence[Piece]:
         if "stamina" in piece.skills and (piece.seconds or 0) < TIRING_SECONDS:
             piece.skills.remove("stamina")
         piece.span = int(piece.measures["span"]) if piece.measures else None
-    update_rows(pieces, "skills", "span", "arranged_in", "takes_repeats")
+    update_rows(pieces, "skills", "span", "arranged_in", "audience", "takes_repeats")
     settle_playing(ids)
     settle_techniques(ids)
     return pieces

@@ -18,6 +18,7 @@ from catalog.paths.models import SavedPath
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
 from catalog.students.models import RepertoireEntry, Student
+from catalog.students.tastes import TASTES
 from catalog.studio.models import Tick
 
 _PIECE = ("piece__key", "piece__composer__name", "piece__title", "piece__catalogue")
@@ -51,7 +52,10 @@ def _facts(user: User) -> dict[str, Any]:
             "username", "email", "board", "date_joined", "last_login"
         ),
         "preferences": Student.objects.filter(user=user).values(
-            "stated_level", "stated_grade", "span", "avoids_famous"
+            "stated_level", "stated_grade", "span", "avoids_famous", *TASTES
+        ),
+        "books": Student.objects.filter(user=user, books__isnull=False).values(
+            "books__key", "books__title"
         ),
         "excluded_composers": Student.objects.filter(user=user, excluded__isnull=False).values(
             "excluded__name"

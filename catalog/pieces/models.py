@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
+from catalog.naming.audiences import Audience
 from catalog.naming.eras import ERA_CHOICES
 from catalog.naming.styles import Mood, Style
 from catalog.pieces.boards import BOARDS, Grade, board_choices
@@ -183,6 +184,9 @@ class Piece(models.Model):
         max_length=300, blank=True, editable=False, help_text="An arrangement’s first book."
     )
     form = models.CharField(max_length=30, blank=True, editable=False)
+    audience = models.CharField(
+        max_length=10, choices=Audience, blank=True, editable=False, help_text="Empty for anyone."
+    )
     seconds = models.FloatField(null=True, editable=False)
     takes_repeats = models.BooleanField(null=True, editable=False, help_text="In that length.")
     span = models.PositiveSmallIntegerField(null=True, editable=False, help_text="In semitones.")

@@ -8,6 +8,7 @@ from django.db import transaction
 from catalog.accounts.models import User
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import PLAYED, Feel, set_aside_marks, student_for
+from catalog.students.tastes import TASTES
 
 
 @transaction.atomic
@@ -23,10 +24,7 @@ def hand_over_repertoire(visitor: UUID, user: User) -> list[RepertoireEntry]:
     _join_levels(guest, own)
     overruled = _join_marks(guest, own)
     _join_paths(guest, own)
-    own.excluded.add(*guest.excluded.all())
-    own.avoids_famous |= guest.avoids_famous
-    if guest.span and _prevails(guest.span_given, own.span_given, own.span):
-        own.span, own.span_given = guest.span, guest.span_given
+    _join_tastes(guest, own)
     if guest.board_chosen and _prevails(guest.board_chosen, own.board_chosen, user.board):
         user.board = own.board = guest.board
         own.board_chosen = guest.board_chosen
@@ -41,6 +39,21 @@ def _prevails(guests: datetime | None, owns: datetime | None, own_value: object)
     if owns:
         return bool(guests and guests >= owns)
     return bool(guests) or own_value in (None, "")
+
+
+def _join_tastes(guest: Student, own: Student) -> None:
+    """Books and composers add up. A question that only one side answered keeps that answer."""
+    own.excluded.add(*guest.excluded.all())
+    own.books.add(*guest.books.all())
+    own.avoids_famous |= guest.avoids_famous
+    if guest.span and _prevails(guest.span_given, own.span_given, own.span):
+        own.span, own.span_given = guest.span, guest.span_given
+    is_later = _prevails(guest.tastes_given, own.tastes_given, None)
+    for name in TASTES:
+        if (said := getattr(guest, name)) and (is_later or not getattr(own, name)):
+            setattr(own, name, said)
+    if is_later:
+        own.tastes_given = guest.tastes_given
 
 
 def _join_levels(guest: Student, own: Student) -> None:

@@ -1,7 +1,10 @@
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from catalog.accounts.owners import HAS_ONE_OWNER
+from catalog.naming.audiences import Audience
+from catalog.naming.styles import Mood, Style
 from catalog.pieces.boards import Board, Grade
 from catalog.pieces.conversion import grade_with_board
 
@@ -17,11 +20,16 @@ class Student(models.Model):
     span = models.PositiveSmallIntegerField(null=True, blank=True, help_text="In semitones.")
     excluded = models.ManyToManyField("catalog.Composer", blank=True)
     avoids_famous = models.BooleanField(default=False)
+    styles = ArrayField(models.CharField(max_length=20, choices=Style), default=list, blank=True)
+    moods = ArrayField(models.CharField(max_length=20, choices=Mood), default=list, blank=True)
+    audience = models.CharField(max_length=10, choices=Audience, blank=True)
+    books = models.ManyToManyField("catalog.Book", blank=True, related_name="+")
     board = models.CharField(max_length=20, blank=True, help_text="For a visitor’s later account.")
     changed = models.DateTimeField(auto_now=True)
     # When each was last said, so that the later word stands when a visitor signs in.
     level_stated = models.DateTimeField(null=True, editable=False)
     span_given = models.DateTimeField(null=True, editable=False)
+    tastes_given = models.DateTimeField(null=True, editable=False)
     board_chosen = models.DateTimeField(null=True, editable=False)
 
     class Meta:

@@ -11,12 +11,13 @@ from typing import Self
 from django.db.models import Case, Count, Max, Q, QuerySet, When
 
 from catalog.analyses.skills import SKILLS
+from catalog.books.models import Book, BookEntry
 from catalog.pieces.models import FAMOUS, Piece
+from catalog.students.hands import within_span
 from catalog.students.level import Mark, level_shown
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import Feel, Status
 
-SMALL_HANDED_LEVEL = 2  # up to here, a piece whose span was never measured is taken to fit
 MOST_IN_PROGRESS = 40
 SHELVES = (Status.LEARNING, Status.WANT, Status.LEARNED, Status.REFUSED)
 _LATEST_FIRST = ("-since", "-pk")
@@ -101,13 +102,30 @@ class Standing:
         return [entry.piece for entry in entries.order_by(too_easy, *_LATEST_FIRST)[:most]]
 
     @cached_property
+    def books(self) -> list[Book]:
+        """The books that they own."""
+        return list(self.student.books.order_by("title")) if self.student.pk else []
+
+    @property
+    def in_their_books(self) -> Q:
+        return Q(pk__in=BookEntry.objects.filter(book__in=self.books).values("piece"))
+
+    @cached_property
+    def suitable(self) -> Q:
+        """The condition that a piece fits their hands, and is for their age or in their books."""
+        suitable = within_span(self.student.span)
+        if audience := self.student.audience:
+            suitable &= Q(audience__in=("", audience)) | self.in_their_books
+        return suitable
+
+    @cached_property
     def allowed(self) -> Q:
         """The condition on pieces to suggest: within their reach and wishes, and new to them.
 
         To someone who has an arrangement, another of its tune is not new, but the original is.
         """
         student = self.student
-        allowed = within_span(student.span)
+        allowed = self.suitable
         if student.pk:
             known = student.repertoire.values("piece")
             parents = student.repertoire.exclude(piece__parent=None).values("piece__parent")
@@ -116,7 +134,3 @@ class Standing:
             allowed &= ~Q(pk__in=known) & ~Q(pk__in=wholes) & ~Q(parent__in=known)
             allowed &= ~Q(composer__in=list(student.excluded.all()))
         return allowed & Q(renown__lt=FAMOUS) if student.avoids_famous else allowed
-
-
-def within_span(span: int | None) -> Q:
-    return Q(span__lte=span) | Q(span=None, level__lte=SMALL_HANDED_LEVEL) if span else Q()

@@ -14,6 +14,7 @@ from portal.api import (
     recordings,
     repertoire,
     syllabuses,
+    tastes,
 )
 from portal.api.access import ANYONE, Token
 from portal.rate_limits import telling_when_to_retry
@@ -47,6 +48,7 @@ api.add_router("/boards", syllabuses.router, tags=["boards"], auth=ANYONE)
 api.add_router("/books", books.router, tags=["books"], auth=ANYONE)
 api.add_router("/recordings", recordings.router, tags=["recordings"])
 api.add_router("/repertoire", repertoire.router, tags=["repertoire"])
+api.add_router("/tastes", tastes.router, tags=["repertoire"])
 api.add_router("/curricula", curricula.router, tags=["curricula"])
 api.add_router("/corrections", corrections.router, tags=["corrections"])
 

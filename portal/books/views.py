@@ -13,6 +13,8 @@ from catalog.books.queries import (
     shelves_of,
 )
 from catalog.search.query import MAX_QUERY_LENGTH
+from catalog.students.standing import Standing
+from portal.accounts.ownership import student_of
 
 PAGE_SIZE = 60
 ON_A_SHELF = ~Q(board="") & ~Q(kind=Book.Kind.ALBUM)
@@ -42,6 +44,7 @@ def book(request: HttpRequest, key: str) -> HttpResponse:
     arrangers = {each.piece.arranger for each in entries if each.piece.is_arrangement}
     context = {
         "book": book,
+        "is_owned": book in Standing.of(student_of(request)).books,
         "sole_arranger": arrangers.pop() if len(arrangers) == 1 else "",
         "size": len(entries),
         "placed": placed,

@@ -1,18 +1,27 @@
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.utils import timezone
 
+from catalog.books.models import Book
+from catalog.books.queries import books_named, books_with_sizes
 from catalog.browsing.filters import SPANS
+from catalog.naming.audiences import Audience
+from catalog.naming.identity import natural_order
+from catalog.naming.styles import Mood, Style
 from catalog.pieces.boards import OWN_LIST, PUBLIC_BOARDS, Board
 from catalog.pieces.conversion import grade_with_board
-from catalog.pieces.models import Piece
+from catalog.pieces.models import Composer, Piece
 from catalog.pieces.queries import composers_with_pieces
 from catalog.search.query import MAX_QUERY_LENGTH
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.played import played_piece
+from catalog.students.standing import Standing
+from catalog.students.tastes import TASTES, state_tastes
 
+BOOKS_OFFERED, COMPOSERS_OFFERED = 20, 60
 _PIECES = ("first", "second", "third")
 
 
@@ -112,27 +121,79 @@ class MarkForm(forms.Form):
         return since
 
 
-class PreferencesForm(forms.ModelForm[Student]):
-    span = span_field()
+class TastesForm(forms.Form):
+    """Who the music is for, and what they like. It takes any student, stored or not."""
 
-    class Meta:
-        model = Student
-        fields = ("span", "avoids_famous", "excluded")
-        labels = {
-            "avoids_famous": "Leave out the overplayed favourites",
-            "excluded": "Composers to leave out",
-        }
-        widgets = {"excluded": forms.CheckboxSelectMultiple}
+    audience = forms.ChoiceField(
+        label="Who is the music for?",
+        choices=[*Audience.choices, ("", "Either")],
+        widget=forms.RadioSelect,
+        required=False,
+    )
+    styles, moods = (
+        forms.MultipleChoiceField(
+            label=label, choices=choices, widget=forms.CheckboxSelectMultiple, required=False
+        )
+        for label, choices in (("Favourite styles", Style), ("Favourite moods", Mood))
+    )
 
     def __init__(self, data: Any, instance: Student) -> None:
-        super().__init__(data, instance=instance)
-        common = composers_with_pieces().values_list("pk", flat=True)[:60]
-        excluded = instance.excluded.values_list("pk", flat=True) if instance.pk else []
-        field: Any = self.fields["excluded"]
-        field.queryset = field.queryset.filter(pk__in=[*common, *excluded]).order_by("sort_name")
-        field.label_from_instance = lambda composer: composer.sort_name
+        super().__init__(data, initial={name: getattr(instance, name) for name in TASTES})
+        self.instance = instance
 
-    def save(self, commit: bool = True) -> Student:
-        if "span" in self.changed_data:
-            self.instance.span_given = timezone.now()
-        return super().save(commit)
+
+class PreferencesForm(TastesForm):
+    """All of "Hands and tastes". Beside the student's books it offers those that `search` finds."""
+
+    span = span_field()
+    avoids_famous = forms.BooleanField(label="Leave out the overplayed favourites", required=False)
+    books = forms.ModelMultipleChoiceField(
+        Book.objects.all(),
+        label="Books at home",
+        to_field_name="key",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    book = forms.CharField(
+        label="Add a book by its title, series or level",
+        max_length=MAX_QUERY_LENGTH,
+        widget=forms.SearchInput({"placeholder": "Faber 2A"}),
+        required=False,
+    )
+    excluded = forms.ModelMultipleChoiceField(
+        Composer.objects.none(),
+        label="Composers to leave out",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, data: Any, instance: Student, search: str = "") -> None:
+        super().__init__(data, instance)
+        owned = Standing(instance).books
+        excluded = list(instance.excluded.values_list("pk", flat=True)) if instance.pk else []
+        self.initial.update(
+            span=instance.span, avoids_famous=instance.avoids_famous, books=owned, excluded=excluded
+        )
+        self.search = search[:MAX_QUERY_LENGTH].strip()
+        named = books_with_sizes().filter(books_named(self.search))
+        self.found = list(named[:BOOKS_OFFERED]) if self.search else []
+        fields: Any = self.fields
+        books = dict.fromkeys([*owned, *sorted(self.found, key=lambda b: natural_order(b.title))])
+        fields["books"].choices = [(book.key, book.title) for book in books]
+        common = composers_with_pieces().values_list("pk", flat=True)[:COMPOSERS_OFFERED]
+        composers = Composer.objects.filter(pk__in=[*common, *excluded]).order_by("sort_name")
+        fields["excluded"].queryset = composers
+        fields["excluded"].label_from_instance = lambda composer: composer.sort_name
+
+    @property
+    def may_find_more(self) -> bool:
+        return len(self.found) == BOOKS_OFFERED
+
+    @property
+    def next_search(self) -> str:
+        """What follows the page's address to show the books that were asked for, if any were."""
+        words = self.cleaned_data["book"]
+        return f"?{urlencode({'book': words})}#books" if words else ""
+
+    def save(self) -> None:
+        state_tastes(self.instance, {k: v for k, v in self.cleaned_data.items() if k != "book"})

@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.analyses.skills import SKILLS
+from catalog.books.models import Book
 from catalog.pieces.visibility import public_composers
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import (
@@ -18,12 +19,13 @@ from catalog.students.repertoire import (
     state_level,
 )
 from catalog.students.standing import SHELVES, Standing
+from catalog.students.tastes import TASTES, own_book, state_tastes
 from portal.accounts.ownership import lasting_student_of, student_of, student_url
 from portal.boards.choice import board_of, remember_board
 from portal.going_back import go_back
 from portal.pieces.ticks import chosen_pieces, untick
 from portal.pieces.views import visible_piece
-from portal.students.forms import MarkForm, PreferencesForm, StartForm
+from portal.students.forms import MarkForm, PreferencesForm, StartForm, TastesForm
 
 PAGE_SIZE = 50
 
@@ -31,11 +33,14 @@ PAGE_SIZE = 50
 @never_cache
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(board_of(request), request.POST or None)
-    if not form.is_valid():
-        return render(
-            request, "students/start.html", {"form": form, "student": student_of(request)}
-        )
+    known = student_of(request)
+    tastes = TastesForm(request.POST or None, known or Student())
+    if not (form.is_valid() and tastes.is_valid()):
+        context = {"form": form, "tastes": tastes, "student": known}
+        return render(request, "students/start.html", context)
     student, response = lasting_student_of(request), go_back(request, student_url(request, "next"))
+    if request.POST.keys() & TASTES:
+        state_tastes(student, tastes.cleaned_data)
     if grade := form.cleaned_data["grade"]:
         state_grade(student, grade)
         if not (board_of(request) or student.board_chosen) and not grade.startswith("own:"):
@@ -108,10 +113,11 @@ def mark_several(request: HttpRequest) -> HttpResponse:
 def preferences(request: HttpRequest) -> HttpResponse:
     is_post = request.method == "POST"
     student = lasting_student_of(request) if is_post else student_of(request) or Student()
-    form = PreferencesForm(request.POST if is_post else None, instance=student)
+    form = PreferencesForm(request.POST if is_post else None, student, request.GET.get("book", ""))
     if form.is_valid():
         form.save()
-        return redirect(student_url(request, "next"))
+        search = form.next_search
+        return redirect(request.path + search if search else student_url(request, "next"))
     return render(request, "students/preferences.html", {"form": form})
 
 
@@ -124,3 +130,11 @@ def exclude(request: HttpRequest, key: str) -> HttpResponse:
         f"Your next pieces will have no {composer.surname}. Undo this under “Hands and tastes”.",
     )
     return go_back(request, student_url(request, "next"))
+
+
+@require_POST
+def own(request: HttpRequest, key: str) -> HttpResponse:
+    book, owns = get_object_or_404(Book, key=key), request.POST.get("owns") != "no"
+    own_book(lasting_student_of(request), book, owns=owns)
+    messages.info(request, f"{book} is {'now' if owns else 'no longer'} among your books.")
+    return go_back(request, book.get_absolute_url())

@@ -53,7 +53,7 @@ def test_picks_respect_the_span_the_exclusions_and_what_is_known_or_refused():
     second = pieces(next_for_student(Standing.of(student), 5))
     assert (len(second), set(first) & set(second)) == (10, set())
     assert all(
-        piece.span <= 11 and piece.composer.key != "johann-sebastian-bach"
+        (piece.span or 0) <= 11 and piece.composer.key != "johann-sebastian-bach"
         for piece in first + second
     )
 
