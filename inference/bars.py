@@ -1,6 +1,6 @@
 """Where a score's bars lie on the clock of its notes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -11,3 +11,4 @@ class Bars:
     names: list[str]  # as printed, which may be empty
     places: list[int]  # among the printed bars, from 0
     printed: int  # how many bars the page has
+    tempos: list[float] = field(default_factory=list)  # the metre's beats a minute, where known

@@ -83,6 +83,7 @@ def _as_stored(former: Analysis, notes: Notes) -> "Performance":
             bar_names=bars.names,
             bar_places=bars.places,
             printed_bars=bars.printed,
+            bar_tempos=bars.tempos,
             tempo=math.nan,
             assumed=None,
             opening_tempo=None,

@@ -117,3 +117,8 @@ def test_a_repeat_returns_to_the_tempo_that_held_there(read_score):
 def test_a_coda_keeps_the_tempo_of_the_music_that_leads_to_it(read_score):
     score = musicxml(at(120) + BAR + words("To Coda"), at(40) + BAR + words("D.C. al Coda"), BAR)
     assert tempos(read_score(score)) == [120, 40, 120, 120]
+
+
+def test_a_bars_tempo_counts_the_beats_of_its_metre(read_score):
+    bars = at(90) + BAR, metre(6, 8) + note("C4", 3), metre(2, 2) + at(120) + BAR
+    assert read_score(musicxml(*bars)).score.bars.tempos == [90, 60, 60]

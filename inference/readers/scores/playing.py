@@ -1,7 +1,7 @@
 """A written score in seconds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -27,6 +27,7 @@ class PlayedScore:
     trilled: Notes  # those of the notes that have a trill's sign, which is not played out
     ornamented: Notes  # grace notes, and those with a mordent or a turn
     syncopated: Notes
+    bar_tempos: list[float] = field(default_factory=list)  # the metre's beats a minute
 
     @classmethod
     def of(cls, written: Written) -> Self:
@@ -51,11 +52,13 @@ class PlayedScore:
         def those(which: list[bool]) -> Notes:
             return Notes.of(onset[which], offset[which], pitch[which])
 
+        bar_start, beat = np.array([(bar.start, bar.beat) for bar in written.bars]).T
+        bar_pace = pace[(np.searchsorted(marked, bar_start + 1e-6) - 1).clip(0)]
         signs = [note.ornament for note in written.notes]
         is_brief = [sign in (Ornament.MORDENT, Ornament.TURN) for sign in signs]
         return cls(
             notes=Notes.of(onset, offset, pitch, bar=_bar_numbers(written), staff=staff),
-            bar_starts=np.interp([bar.start for bar in written.bars], quarters, seconds),
+            bar_starts=np.interp(bar_start, quarters, seconds),
             bar_names=[bar.name for bar in written.bars],
             bar_places=[bar.place for bar in written.bars],
             printed_bars=written.printed_bars,
@@ -65,12 +68,13 @@ class PlayedScore:
             trilled=those([sign is Ornament.TRILL for sign in signs]),
             ornamented=those((is_brief | (length == 0)).tolist()),
             syncopated=those([note.is_syncopated for note in written.notes]),
+            bar_tempos=(60 / (bar_pace * beat)).round(1).tolist(),
         )
 
     @property
     def bars(self) -> Bars:
         starts = self.bar_starts.round(3).tolist()
-        return Bars(starts, self.bar_names, self.bar_places, self.printed_bars)
+        return Bars(starts, self.bar_names, self.bar_places, self.printed_bars, self.bar_tempos)
 
     def bars_between(self, start: float, end: float) -> str:
         """Names the bars like `9–12`, up to where a repeat goes back.
