@@ -12,6 +12,7 @@ from catalog.engraving.models import Engraving
 from catalog.hiding import Hiding
 from catalog.imports.editions.models import EditionLoad
 from catalog.imports.models import Import, SourceRecord
+from catalog.lessons.models import HomeLink, Lesson, LessonEntry, Work
 from catalog.library.models import LibraryOutage, OpenEdition
 from catalog.lists.models import PendingList
 from catalog.media.models import Video
@@ -58,9 +59,12 @@ __all__ = [
     "Engraving",
     "FormerSlug",
     "Hiding",
+    "HomeLink",
     "Import",
     "Incipit",
     "Item",
+    "Lesson",
+    "LessonEntry",
     "LibraryOutage",
     "Listing",
     "LoadedEdition",
@@ -97,5 +101,6 @@ __all__ = [
     "User",
     "Video",
     "Vote",
+    "Work",
     "Worker",
 ]

@@ -10,7 +10,9 @@ class PortalConfig(AppConfig):
         from portal.accounts.ownership import bring_belongings_along
         from portal.accounts.signed_in import expire_open_forms
         from portal.boards.choice import bring_board_along
+        from portal.lessons.secrecy import keep_secrets_out_of_logs
 
+        keep_secrets_out_of_logs()
         user_logged_in.connect(bring_belongings_along)
         user_logged_in.connect(bring_board_along)
         user_logged_out.connect(expire_open_forms)

@@ -63,6 +63,7 @@ urlpatterns = [
     path("", include("portal.curricula.urls")),
     path("", include("portal.syllabuses.urls")),
     path("", include("portal.studio.urls")),
+    path("", include("portal.lessons.urls")),
     path("", include("portal.corrections.urls")),
     path("", include("portal.review.urls")),
     path("", include("portal.library.urls")),

@@ -157,7 +157,7 @@ speed.addEventListener("change", () => change({ speed: Number(speed.value) }));
 practice.addEventListener("change", showSettings);
 practice.addEventListener("time", showPlace);
 
-find("#copy-address").addEventListener("click", async ({ target: button }) => {
+find("#copy-address")?.addEventListener("click", async ({ target: button }) => {
   const label = (button.dataset.label ??= button.textContent);
   try {
     await navigator.clipboard.writeText(location.href);

@@ -24,21 +24,13 @@ _TAKES_GZIP = re.compile(r"\bgzip\b(?!;\s*q=0(?![.\d]*[1-9]))")
 
 
 @require_safe
-@csp({"default-src": [NONE], "frame-ancestors": [NONE], "sandbox": True})  # type: ignore[arg-type]
 def system(request: HttpRequest, id: UUID, layout: str, number: int) -> HttpResponse:
-    if layout not in LAYOUTS or number >= MOST_SYSTEMS:
-        raise Http404
-    picture = Engraving.objects.filter(pk=id).values_list(f"{layout}__{number}", flat=True)
-    return _answer(request, id, "image/svg+xml", picture.first)
+    return system_response(request, id, layout, number, is_upload=check_access(request, id))
 
 
 @require_safe
 def map_of_bars(request: HttpRequest, id: UUID) -> HttpResponse:
-    def packed() -> bytes:
-        found = Engraving.objects.filter(pk=id).values_list("map", flat=True).first()
-        return gzip.compress(json.dumps(found, separators=(",", ":")).encode(), 6)
-
-    return _answer(request, id, "application/json", packed)
+    return map_response(request, id, is_upload=check_access(request, id))
 
 
 @never_cache
@@ -49,11 +41,33 @@ def opening_line(request: HttpRequest, id: UUID) -> HttpResponse:
     return render(request, "engraving/_of_upload.html", context)
 
 
+@csp({"default-src": [NONE], "frame-ancestors": [NONE], "sandbox": True})  # type: ignore[arg-type]
+def system_response(
+    request: HttpRequest, id: UUID, layout: str, number: int, *, is_upload: bool
+) -> HttpResponse:
+    """One picture. The caller has decided that the asker may see it."""
+    if layout not in LAYOUTS or number >= MOST_SYSTEMS:
+        raise Http404
+    picture = Engraving.objects.filter(pk=id).values_list(f"{layout}__{number}", flat=True)
+    return _answer(request, id, "image/svg+xml", picture.first, is_upload)
+
+
+def map_response(request: HttpRequest, id: UUID, *, is_upload: bool) -> HttpResponse:
+    def packed() -> bytes:
+        found = Engraving.objects.filter(pk=id).values_list("map", flat=True).first()
+        return gzip.compress(json.dumps(found, separators=(",", ":")).encode(), 6)
+
+    return _answer(request, id, "application/json", packed, is_upload)
+
+
 def _answer(
-    request: HttpRequest, id: UUID, kind: str, read_gzipped: Callable[[], bytes | None]
+    request: HttpRequest,
+    id: UUID,
+    kind: str,
+    read_gzipped: Callable[[], bytes | None],
+    is_upload: bool,
 ) -> HttpResponse:
     """A browser keeps an edition's for a week. For an upload's it asks each time whether it may."""
-    is_upload = check_access(request, id)
     tag = f'W/"{id}"'
     if not (response := get_conditional_response(request, etag=tag)):
         if not (content := read_gzipped()):

@@ -51,7 +51,7 @@ def of_piece(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if analysis.rendition in editions:  # the piece's own address may come to play another
         context["notes_url"] = reverse("edition-notes", args=[slug, analysis.rendition_id])
-    return _score_page(request, "scores/of_piece.html", analysis, context)
+    return score_page(request, "scores/of_piece.html", analysis, context)
 
 
 @gzip_page
@@ -76,7 +76,7 @@ def of_upload(request: HttpRequest, id: UUID) -> HttpResponse:
         "is_own": is_own(request, recording),
         "notes_url": reverse("recording-notes", args=[id]),
     }
-    return _score_page(request, "scores/of_upload.html", recording.analysis, context)
+    return score_page(request, "scores/of_upload.html", recording.analysis, context)
 
 
 def _editions_of(piece: Piece) -> QuerySet[Rendition]:
@@ -91,7 +91,7 @@ def _places_on_the_page(mark: Mark, timeline: Timeline) -> list[tuple[str, range
     return [(wording.passage_place(place), timeline.places_of(place)) for place in in_order]
 
 
-def _score_page(
+def score_page(
     request: HttpRequest, template: str, analysis: Analysis, context: dict[str, Any]
 ) -> HttpResponse:
     """The page or, for the one that waits for its engraving, the music as soon as it is there."""

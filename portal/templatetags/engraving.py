@@ -18,7 +18,7 @@ register = template.Library()
 def opening_line(piece: Piece) -> dict[str, Any]:
     if not (piece.has_score and (shown := piece.shown_analysis)):
         return {}
-    return _opening(shown.rendition_id, reverse("piece-score", args=[piece.slug]))
+    return opening_of(shown.rendition_id, reverse("piece-score", args=[piece.slug]))
 
 
 @register.inclusion_tag("engraving/_opening.html", takes_context=True)
@@ -28,11 +28,11 @@ def opening_line_of_upload(
     """Until it is drawn, the page asks again for this part of itself."""
     if not (recording.rendition.is_score and may_see_score(context.request, recording)):
         return {}
-    found = _opening(recording.rendition.pk, reverse("recording-score", args=[recording.pk]))
+    found = opening_of(recording.rendition.pk, reverse("recording-score", args=[recording.pk]))
     return found | {"asks_again_at": reverse("recording-opening-line", args=[recording.pk])}
 
 
-def _opening(rendition_id: int, score_url: str) -> dict[str, Any]:
+def opening_of(rendition_id: int, score_url: str) -> dict[str, Any]:
     found: dict[str, Any] = {"score_url": score_url}
     if opening := Engraving.objects.filter(rendition=rendition_id, part=Part.OPENING).first():
         if opening.status == Status.DONE:

@@ -68,7 +68,7 @@ def victim():
         "repertoire/paths": student.paths.get().pk,
         "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
         "account/tokens": teacher.tokens.create(name=SECRET).pk,
-        **dict.fromkeys(("pupils", "teachers", "tuition"), record.pk),
+        **dict.fromkeys(("pupils", "teachers", "tuition", "week"), record.pk),
     }
     others = {
         "item": item.pk,
@@ -84,6 +84,9 @@ def victim():
         "piece_id": piece.pk,
         "recording_id": recording.pk,
         "pupil": record.pk,
+        "link": record.pk,
+        "work": 1,
+        "engraving": engraving.pk,
         "member_id": pupil.pk,
         **{
             f"{name}_id": 1

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from portal.lessons import home
+
+at_home = [
+    path("", home.week, name="week"),
+    path("scores/<int:work>/", home.score, name="week-score"),
+    path("scores/<int:work>/notes", home.notes, name="week-notes"),
+    # As the site's own addresses of pictures, after `Home.prefix`.
+    path("engravings/<uuid:engraving>/map", home.map_of_bars),
+    path("engravings/<uuid:engraving>/<layout>/<int:number>.svg", home.system),
+]
+
+urlpatterns = [
+    path("week/<slug:link>/", include(at_home)),
+]
