@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from inference.commands.compare import compare
 from inference.commands.evaluate import evaluate
 from inference.commands.grade import grade, transcribe
 from inference.commands.options import data_option, device_option, weights_option
@@ -26,7 +27,7 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     invoke_without_command=True,
-    commands=[grade, transcribe, train, evaluate, *operating.COMMANDS],
+    commands=[grade, transcribe, compare, train, evaluate, *operating.COMMANDS],
 )
 @click.pass_context
 def main(context: click.Context) -> None:

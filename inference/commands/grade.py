@@ -2,8 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,11 +11,11 @@ from tqdm import tqdm
 
 from inference import limits
 from inference.commands.options import device_option, transcriber_option, weights_option
+from inference.commands.progress import BAR, progress_bar
 from inference.doubts import Doubt
 from inference.errors import UnusableInput
 from inference.excerpt import Excerpt, parse_clock
 from inference.techniques.findings import Technique
-from inference.transcription import Progress
 
 if TYPE_CHECKING:
     from inference.analyser import Analyser
@@ -51,7 +49,7 @@ def grade(
 
     excerpt = Excerpt(parse_clock(start), None if end is None else parse_clock(end))
     analyser, failed = Analyser(device, transcriber, weights), False
-    for name in tqdm([name for given in files for name in _expand(given)], unit="file", **_BAR):
+    for name in tqdm([name for given in files for name in _expand(given)], unit="file", **BAR):
         result = _result(analyser, name, excerpt, tempo)
         failed |= "error" in result
         with tqdm.external_write_mode():
@@ -80,19 +78,10 @@ def transcribe(audio: Path, out: Path, device: str, transcriber: str, weights: P
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
     if holds_notes(audio):
         raise click.BadParameter("It holds notes already.", param_hint="AUDIO")
-    with _progress_bar(audio.name) as progress:
+    with progress_bar(audio.name) as progress:
         notes = Analyser(device, transcriber, weights).listen(decode(audio), progress).notes
     write_midi(notes, out)
     click.echo(f"{out}: {len(notes):,} notes")
-
-
-_BAR: dict[str, Any] = {"leave": False, "delay": 1, "disable": None}  # None: only on a terminal
-
-
-@contextmanager
-def _progress_bar(label: str) -> Iterator[Progress]:
-    with tqdm(total=1.0, desc=label, bar_format="{l_bar}{bar}| {remaining} left", **_BAR) as bar:
-        yield lambda done: bar.update(done - bar.n)
 
 
 def _expand(given: str) -> list[str]:
@@ -112,7 +101,7 @@ def _result(analyser: "Analyser", name: str, excerpt: Excerpt, tempo: int | None
     if path.is_dir():
         return {"file": name, "error": "The folder holds no recordings, MIDI files or scores."}
     try:
-        with _progress_bar(path.name) as progress:
+        with progress_bar(path.name) as progress:
             analysis = analyser.analyse(path, progress, excerpt=excerpt, tempo=tempo)
     except UnusableInput as error:
         return {"file": name, "error": str(error)}

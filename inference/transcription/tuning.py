@@ -1,18 +1,13 @@
 """How far a piano is from concert pitch."""
 
-import atexit
-import os
-import shutil
-import tempfile
 import warnings
-from contextlib import suppress
 
 import librosa
 import numpy as np
-from platformdirs import user_cache_path
 from scipy import fft
 
 from inference.notes import Array
+from inference.numba_cache import give_numba_a_cache
 from inference.readers.audio import SAMPLE_RATE
 
 WINDOW = 8192
@@ -34,7 +29,7 @@ def cents_off(audio: Array) -> float:
     windows = audio[starts[:, None] + np.arange(WINDOW)] * np.hanning(WINDOW).astype(np.float32)
     # The lowest quarter of a spectrum is the spectrum at a quarter of the rate.
     lowest = np.abs(fft.rfft(windows)[:, : WINDOW // 8 + 1]).T
-    _give_numba_a_cache()
+    give_numba_a_cache()
     with warnings.catch_warnings(action="ignore"):  # it warns of a sound with no pitch, and says 0
         lower_edge = librosa.estimate_tuning(
             S=lowest,
@@ -45,17 +40,3 @@ def cents_off(audio: Array) -> float:
         )
     cents = round(100 * (lower_edge + RESOLUTION / 2))
     return cents - 100 if cents > SHARPEST_CENTS else cents
-
-
-def _give_numba_a_cache() -> None:
-    """Names a temporary folder for librosa's compiled code, if there is nowhere to keep it.
-
-    numba tries librosa's own folder, then the user's cache, and fails if it may write to neither.
-    """
-    if "NUMBA_CACHE_DIR" in os.environ or os.access(librosa.__path__[0], os.W_OK):
-        return
-    with suppress(OSError, RuntimeError):
-        if os.access(user_cache_path("numba", ensure_exists=True), os.W_OK):
-            return
-    os.environ["NUMBA_CACHE_DIR"] = folder = tempfile.mkdtemp(prefix="gradus-numba-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -10,12 +10,13 @@ from scipy.signal import resample_poly
 from inference.checkpoints import load_checkpoint, save_checkpoint
 from inference.errors import BadSetting, UnusableInput
 from inference.notes import KEYS, Notes
+from inference.numba_cache import give_numba_a_cache
 from inference.readers.audio import SAMPLE_RATE
 from inference.rendering import voices
 from inference.rendering.metronomes import metronome
 from inference.rendering.other_sounds import clatter
 from inference.rendering.sample import minuet
-from inference.transcription import builtin, tuning
+from inference.transcription import builtin
 from inference.transcription.onsets import onset_f1, onset_score
 from inference.transcription.peaks import as_keyed, find_peaks, pick_notes
 from inference.transcription.spectrum import loudness
@@ -120,7 +121,7 @@ def test_weights_without_a_verifier_are_refused(tmp_path):
 def test_in_a_read_only_install_numba_has_somewhere_to_write(monkeypatch, tmp_path, has_a_home):
     monkeypatch.setattr(os, "environ", {"XDG_CACHE_HOME": str(tmp_path)})
     monkeypatch.setattr(os, "access", lambda path, _: has_a_home and "librosa" not in str(path))
-    tuning._give_numba_a_cache()
+    give_numba_a_cache()
     folder = os.environ.get("NUMBA_CACHE_DIR")
     assert folder is None if has_a_home else Path(folder).is_dir()
 

@@ -29,6 +29,7 @@ class DraftNote:
     tuplet: bool = False
     articulations: tuple[str, ...] = ()
     ornament: Ornament | None = None
+    has_fermata: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +161,7 @@ def _move(by: float) -> str:
 def _note(note: DraftNote, length: float, staff: int, *, in_chord: bool) -> str:
     inside = "<chord/>" * in_chord
     inside += f"<duration>{length}</duration>" if length else "<grace/>"
+    inside += "<notations><fermata/></notations>" * note.has_fermata
     if note.pitch is None:
         return f"<note>{inside}<rest/></note>"
     step, alter, octave = note.pitch

@@ -42,7 +42,7 @@ def note_in(token: str, otherwise: float = 1) -> DraftNote | None:
     if "q" in token.lower():
         length = 0
     if "r" in token or not letters:  # a rest's letter only says how high it is drawn
-        return DraftNote(length, None)
+        return DraftNote(length, None, has_fermata=";" in token)
     octave = 3 + len(letters[0]) if letters[0].islower() else 4 - len(letters[0])
     return DraftNote(
         length,
@@ -52,6 +52,7 @@ def note_in(token: str, otherwise: float = 1) -> DraftNote | None:
         tuplet=is_tuplet,
         articulations=tuple(_ARTICULATIONS[sign] for sign in _ARTICULATION.findall(token)),
         ornament=next((_ORNAMENTS[sign] for sign in token if sign in _ORNAMENTS), None),
+        has_fermata=";" in token,
     )
 
 

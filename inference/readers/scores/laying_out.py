@@ -35,7 +35,8 @@ def laid_out(page: Page, order: list[Stretch]) -> Written:
             name = bar.name[:8] if numbered else ""
             start = round(bar_line + first, 6)
             beat = beat_of(bar.metre)
-            written.bars.append(Bar(name, bar.place, start, downbeat, beat, bar.metre))
+            signs = bar.printed[0].sharps, any(part.has_fermata for part in bar.printed)
+            written.bars.append(Bar(name, bar.place, start, downbeat, beat, bar.metre, *signs))
             _add_marks(written, bar)
         last = bar.start, until
         closing = bar.end - bar.start - _HAIR  # grace notes may follow a bar's last note

@@ -15,6 +15,15 @@ GRACE_SECONDS = 0.07
 
 
 @dataclass(frozen=True)
+class BarSigns:
+    """What stands at each bar, in the order of playing."""
+
+    beats: Array  # its beat, in crotchets
+    sharps: Array
+    has_fermata: Array
+
+
+@dataclass(frozen=True)
 class PlayedScore:
     notes: Notes
     bar_starts: Array
@@ -28,6 +37,7 @@ class PlayedScore:
     ornamented: Notes  # grace notes, and those with a mordent or a turn
     syncopated: Notes
     bar_tempos: list[float] = field(default_factory=list)  # the metre's beats a minute
+    bar_signs: BarSigns | None = None  # None where only the notes and the bar lines were kept
 
     @classmethod
     def of(cls, written: Written) -> Self:
@@ -69,6 +79,11 @@ class PlayedScore:
             ornamented=those((is_brief | (length == 0)).tolist()),
             syncopated=those([note.is_syncopated for note in written.notes]),
             bar_tempos=(60 / (bar_pace * beat)).round(1).tolist(),
+            bar_signs=BarSigns(
+                beats=beat,
+                sharps=np.array([bar.sharps for bar in written.bars]),
+                has_fermata=np.array([bar.has_fermata for bar in written.bars]),
+            ),
         )
 
     @property

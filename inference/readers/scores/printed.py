@@ -35,6 +35,8 @@ class PrintedBar:
     keys: list[int] = field(default_factory=list)  # those that it prints
     marks: list[tuple[float, Element]] = field(default_factory=list)  # directions and bar lines
     like_earlier: dict[int, int] = field(default_factory=dict)  # staff (0: all) → bars ago
+    sharps: int = 0  # of the key signature in force; flats count down
+    has_fermata: bool = False
 
 
 def printed_bars(part: Part) -> list[PrintedBar]:
@@ -94,6 +96,7 @@ class _Reader:
                 continue
             bar.length = max(bar.length, now)
         bar.metre, bar.like_earlier = self.metre, self.like_earlier
+        bar.sharps, bar.has_fermata = self.fifths, measure.find(".//fermata") is not None
         if whole_rest and not (bar.length and measure.get("implicit") == "yes"):
             full = 4 * self.metre[0] / self.metre[1] if self.metre else whole_rest
             bar.length = max(bar.length, min(whole_rest, full))

@@ -27,6 +27,8 @@ class Bar:
     downbeat: float  # before `start`, in a pickup bar
     beat: float
     metre: tuple[int, int]
+    sharps: int  # of the key signature; flats count down
+    has_fermata: bool
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Setting a take against its score. `compare.compare` does it, and `result` holds the answer."""

@@ -1,0 +1,129 @@
+"""The whole way from a take's notes to its spots."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from inference import limits
+from inference.comparison import summary, timing, words
+from inference.comparison.chords import Chords
+from inference.comparison.following import follow
+from inference.comparison.identity import convincing
+from inference.comparison.jumps import slip_at_a_jump
+from inference.comparison.locating import Figures
+from inference.comparison.matching import Pass, hands_of, passes_along
+from inference.comparison.reference import Reference
+from inference.comparison.result import BarTempo, Comparison, Stretch
+from inference.comparison.slips import Slip
+from inference.comparison.spots import NOTICED, Trouble, spot_of, troubles, worst
+from inference.comparison.timing import Steps
+from inference.comparison.wrong_notes import note_slips
+from inference.errors import UnusableInput
+from inference.performance import Performance
+
+
+def compare(reference: Performance, take: Performance) -> Comparison:
+    """Sets a take against a reference. Raises `UnusableInput` if either has too few notes.
+
+    A performance that names a transcriber is allowed that transcriber's errors.
+    """
+    return compare_with(Reference.of(reference), take)
+
+
+def compare_with(reference: Reference, take: Performance) -> Comparison:
+    """Is `compare`, for a reference that serves many takes."""
+    alignment = Alignment.of(reference, take)
+    if not alignment:
+        return Comparison(is_this_piece=False, summary=words.ANOTHER_PIECE)
+    passes, steps, measures = alignment.passes, alignment.steps, reference.measures
+    noticed = [each for each in alignment.troubles() if each.weight >= NOTICED]
+    chosen = worst(noticed, take.notes.seconds)
+    bars = np.concatenate([each.bar for each in passes])
+    printed = np.concatenate([reference.printed[each.first : each.last + 1] for each in passes])
+    found = Comparison(
+        is_this_piece=True,
+        summary="",
+        spots=[spot_of(each, reference) for each in chosen],
+        more_spots=len(noticed) - len(chosen),
+        tempo=round(float(timing.tempo_of(steps)), 1),
+        beat=measures.beat_name,
+        speed=round(float(timing.speed_of(steps)), 3),
+        tempos=[tempo for each in steps for tempo in _tempos_by_bar(each)],
+        hands=hands_of(*passes),
+        bars=measures.named(bars),
+        places=measures.places_of(bars),
+        share=round(len(np.unique(printed)) / float(reference.printed.max() + 1), 3),
+        semitones=alignment.semitones,
+        stretches=[_stretch(each) for each in passes],
+    )
+    return replace(
+        found,
+        summary=summary.what_was_played(found, passes),
+        praise=summary.praise(found, passes, noticed),
+    )
+
+
+@dataclass(frozen=True)
+class Alignment:
+    passes: list[Pass]
+    steps: list[Steps]  # of each pass
+    semitones: int
+    is_heard: bool
+
+    @classmethod
+    def of(cls, reference: Reference, take: Performance) -> Self | None:
+        """Returns None for a take of another piece."""
+        if len(Chords.as_written(take.notes)) < limits.MIN_CHORDS:
+            raise UnusableInput("There are too few notes in the take to follow it in the score.")
+        figures = Figures(reference)
+        for semitones in dict.fromkeys([figures.transposition(Chords.of(take.notes)), 0]):
+            chords = Chords.of(take.notes.transposed(-semitones))
+            path = follow(chords, reference, figures)
+            if passes := convincing(passes_along(path, chords, reference), chords):
+                is_heard = reference.is_heard or bool(take.transcriber)
+                return cls(passes, [Steps.of(each) for each in passes], semitones, is_heard)
+        return None
+
+    def troubles(self) -> list[Trouble]:
+        freedom = timing.freedom_of(self.steps)
+        pace = float(np.median(np.concatenate([each.pace for each in self.steps])))
+        slips: list[Slip | None] = []
+        for steps in self.steps:
+            slips += note_slips(steps.run, is_heard=self.is_heard)
+            slips += timing.hesitations(steps, freedom)
+            slips += timing.changes_of_speed(steps, pace, freedom)
+        slips += [slip_at_a_jump(one, other, pace) for one, other in pairwise(self.passes)]
+        return troubles([each for each in slips if each])
+
+
+def _tempos_by_bar(steps: Steps) -> list[BarTempo]:
+    """Stops count here, so that a bar with a hesitation shows as a dip."""
+    measures, times = steps.run.reference.measures, steps.run.struck[steps.run.anchors]
+    bars, firsts = np.unique(steps.bar, return_index=True)
+    if not len(bars):
+        return []
+    beats, edges = np.add.reduceat(steps.beats, firsts), np.append(times[firsts], times[-1])
+    return [
+        BarTempo(
+            measures.names[bar],
+            int(measures.places[bar]) if measures.are_printed else None,
+            round(start, 2),
+            round(end, 2),
+            round(60 * count / (end - start), 1),
+        )
+        for bar, count, (start, end) in zip(
+            bars, beats.tolist(), pairwise(edges.tolist()), strict=True
+        )
+        if count > 0.9
+    ]
+
+
+def _stretch(run: Pass) -> Stretch:
+    return Stretch(
+        run.reference.measures.named(run.bar),
+        hands_of(run),
+        run.struck[run.anchors].round(3).tolist(),
+        run.reference_times[run.anchors].round(3).tolist(),
+    )

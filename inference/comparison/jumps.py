@@ -1,0 +1,55 @@
+"""What it means when one pass ends and another begins: a repeat, a restart or a skip."""
+
+import numpy as np
+
+from inference.comparison.matching import Pass, hands_of
+from inference.comparison.reference import Reference
+from inference.comparison.result import Kind
+from inference.comparison.slips import Slip
+from inference.comparison.timing import A_STOP, LONGEST_SHOWN
+
+CONTEXT = 4  # chords that must agree for two places to be the same music
+SECTION_BEATS = 16  # or more, gone back over in time, are a repeat
+NEW_GO = 4.0  # seconds of silence, after which a leap ahead is to another passage on purpose
+WEIGHT = 2.0
+
+
+def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
+    """`pace` is the seconds of the take to one of the reference."""
+    reference, left, joined = one.reference, one.last, other.first
+    times, printed = reference.chords.times, reference.printed
+    if left == len(times) - 1 or hands_of(one) is not hands_of(other):
+        return None  # it is played again, or hand by hand
+    due = pace * (times[left + 1] - times[left])
+    lost = other.start - one.take_times[-1] - due
+    start, end = max(one.take_times[-1], other.start - LONGEST_SHOWN), other.start + 0.5
+
+    if _flows_on(reference, left, joined):
+        is_a_stop = lost > max(A_STOP, due) and not reference.measures.has_fermata[one.bar[-1]]
+        slip = Slip(Kind.HESITATION, WEIGHT, start, end, left, left + 1, seconds=lost)
+        return slip if is_a_stop else None
+    if printed[joined] <= printed[left]:
+        # Of a repeated passage's playings, the one that leads up to where the player broke off.
+        joined = max(np.flatnonzero(printed[: left + 1] == printed[joined]), default=left)
+        again = times[left + 1] - times[joined]
+        if again >= SECTION_BEATS * reference.measures.beats[one.bar[-1]] and lost < max(0.5, due):
+            return None
+        return Slip(Kind.RESTART, WEIGHT, start, end, joined, left, seconds=lost + pace * again)
+    if lost > NEW_GO or joined <= left + 1:
+        return None
+    return Slip(Kind.MISSED_NOTES, WEIGHT, start, end, left + 1, joined - 1)
+
+
+def _flows_on(reference: Reference, left: int, joined: int) -> bool:
+    """Tells whether the music from `joined` may follow that up to `left`, as in a repeat."""
+    if joined and reference.printed[left] == reference.printed[joined - 1]:
+        return True
+
+    def agree(one: int, other: int) -> bool:
+        chords = np.array([one, other])[:, None] + np.arange(CONTEXT)
+        if chords.min() < 0 or chords.max() >= len(reference.chords):
+            return False
+        keys = reference.chords.keys(chords.ravel())[:, :120].reshape(2, CONTEXT, -1, 12).any(2)
+        return bool((keys[0] & keys[1]).sum() >= 0.8 * (keys[0] | keys[1]).sum())
+
+    return agree(left + 1 - CONTEXT, joined - CONTEXT) or agree(left + 1, joined)

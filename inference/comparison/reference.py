@@ -1,0 +1,100 @@
+"""What a take is set against: a score, a MIDI file or the notes heard in a recording."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from inference import limits
+from inference.comparison.chords import Chords
+from inference.comparison.measures import Measures
+from inference.errors import UnusableInput
+from inference.notes import LOWER_STAFF, Array, Notes
+from inference.performance import Performance
+from inference.readers.scores.playing import GRACE_SECONDS, PlayedScore
+from inference.weights import SHIPPED
+
+
+@dataclass(frozen=True)
+class Reference:
+    chords: Chords  # without grace notes
+    is_right: Array  # of each note
+    knows_hands: bool  # from staves; otherwise they are guessed
+    is_heard: bool  # by a transcriber, so some of its notes are wrong
+    is_score: bool
+    ornaments: Notes  # around which a player adds notes
+    measures: Measures
+
+    @classmethod
+    def of(cls, performance: Performance) -> Self:
+        """Raises `UnusableInput` if there is too little to follow."""
+        notes, score = performance.notes, performance.score
+        ornaments = _joined(score.trilled, score.ornamented) if score else notes[:0]
+        notes = _struck_once(_without_graces(notes, score) if score else notes)
+        if len(Chords.as_written(notes)) < limits.MIN_CHORDS:
+            raise UnusableInput("There are too few notes to set a take against.")
+        chords = Chords.as_written(notes) if score else Chords.of(notes)
+        return cls(
+            chords=chords,
+            is_right=_guess_right(notes) if notes.staff is None else notes.staff != LOWER_STAFF,
+            knows_hands=notes.staff is not None,
+            is_heard=bool(performance.transcriber),
+            is_score=score is not None,
+            ornaments=ornaments,
+            measures=Measures.of_score(score) if score else Measures.of_bare_notes(chords),
+        )
+
+    @property
+    def notes(self) -> Notes:
+        return self.chords.notes
+
+    @cached_property
+    def bar(self) -> Array:
+        """Of each chord, in the order of playing."""
+        return self.measures.at(self.chords.times)
+
+    @cached_property
+    def printed(self) -> Array:
+        """Numbers the chords as they stand on the page, so that a repeat's have the same."""
+        place = self.measures.places[self.bar]
+        within = np.arange(len(self.bar)) - np.searchsorted(self.bar, self.bar)
+        return np.unique(place * (within.max() + 1) + within, return_inverse=True)[1]
+
+    @cached_property
+    def next_for_hands(self) -> Array:
+        """Is (2, chords): the next chord in which each hand has a note."""
+        everywhere, rows = np.arange(len(self.chords)), []
+        for hand in (self.is_right, ~self.is_right):
+            own = np.append(np.unique(self.chords.of_note[hand]), len(self.chords))
+            rows.append(own[np.searchsorted(own, everywhere, side="right")])
+        return np.array(rows)
+
+
+def _joined(one: Notes, other: Notes) -> Notes:
+    columns = ("onset", "offset", "pitch")
+    return Notes.of(*(np.append(getattr(one, name), getattr(other, name)) for name in columns))
+
+
+def _without_graces(notes: Notes, score: PlayedScore) -> Notes:
+    marked = score.ornamented
+    graces = marked[np.isclose(marked.offset - marked.onset, GRACE_SECONDS)]
+    return notes[~np.isin(notes.onset + 1j * notes.pitch, graces.onset + 1j * graces.pitch)]
+
+
+def _struck_once(notes: Notes) -> Notes:
+    """Keeps one of the notes that two voices share."""
+    firsts = np.unique(Chords.as_written(notes).of_note * 128 + notes.pitch, return_index=True)[1]
+    return notes[np.sort(firsts)]
+
+
+def _guess_right(notes: Notes) -> Array:
+    from inference.descriptors.hands import HandsNetwork  # torch, which a score does without
+
+    chords = Chords.as_written(notes)
+    onset = chords.times[chords.of_note]
+    order = np.lexsort((notes.pitch, onset))
+    is_right = np.empty(len(notes), bool)
+    aligned = replace(notes, onset=onset)[order]
+    is_right[order] = HandsNetwork.load(SHIPPED).right_chances(aligned) > 0.5
+    return is_right

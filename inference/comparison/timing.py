@@ -1,0 +1,135 @@
+"""How fast a take went, and where it lost its pulse."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from inference.comparison.matching import Pass
+from inference.comparison.result import Kind
+from inference.comparison.slips import Slip
+from inference.notes import Array
+
+AROUND = 17  # steps from chord to chord, over which the pace is taken
+NOTICED_SECONDS, NOTICED_SHARE = 0.25, 0.5  # a hesitation loses both, the second of its step
+RUBATO = 4  # times the player's usual departure from the pulse is added to that share
+A_STOP = 2.0  # seconds lost, which stand out after however long a note
+CLOSING_BARS, AT_A_CLOSE = 1, 0.35  # a delay counts for so much where a section ends
+LONGEST_SHOWN = 5.0  # seconds of a stop, or of a passage at another speed
+RUSHED, DRAGGED = 1.2, 1.3  # ratios to the speed of the whole take
+SUSTAINED_BEATS = 6
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The steps of a pass from one struck chord to the next."""
+
+    run: Pass
+    written: Array  # seconds in the reference
+    taken: Array
+    pace: Array  # taken over written, as it is around each
+    lost: Array  # seconds, beyond what the steps beside it make up
+
+    @classmethod
+    def of(cls, run: Pass) -> Self:
+        theirs, ours = run.reference_times[run.anchors], run.struck[run.anchors]
+        written, taken = np.diff(theirs), np.diff(ours)
+        # Over a whole beat, swung or dotted notes take as long as even ones.
+        beat = run.reference.measures.beats[run.bar[run.anchors]]
+        ends = np.searchsorted(theirs, theirs + 0.9 * beat)[:-1].clip(max=len(theirs) - 1)
+        paces = (ours[ends] - ours[:-1]) / (theirs[ends] - theirs[:-1])
+        pace = median_filter(paces, min(AROUND, len(paces)), mode="mirror") if len(paces) else paces
+        late = taken - pace * written
+        early = np.pad(late.clip(max=0), 1)
+        return cls(run, written, taken, pace, (late + early[:-2] + early[2:]).clip(0))
+
+    @property
+    def is_a_stop(self) -> Array:
+        return self.lost > np.maximum(NOTICED_SECONDS, NOTICED_SHARE * self.pace * self.written)
+
+    @property
+    def flowing(self) -> Array:
+        """The seconds that each step took, with stops left out."""
+        return self.taken - self.lost * self.is_a_stop
+
+    @property
+    def bar(self) -> Array:
+        return self.run.bar[self.run.anchors[:-1]]
+
+    @property
+    def beats(self) -> Array:
+        return self.written / self.run.reference.measures.beats[self.bar]
+
+
+def freedom_of(steps: list[Steps]) -> float:
+    """Returns the share by which a step usually departs from the pulse: rubato, or unevenness."""
+    ratios = np.concatenate([each.taken / (each.pace * each.written) for each in steps])
+    return float(np.median(np.abs(np.log(ratios))))
+
+
+def speed_of(steps: list[Steps]) -> float:
+    return sum(each.written.sum() for each in steps) / sum(each.flowing.sum() for each in steps)
+
+
+def tempo_of(steps: list[Steps]) -> float:
+    return 60 * sum(each.beats.sum() for each in steps) / sum(each.flowing.sum() for each in steps)
+
+
+def hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
+    run, due = steps.run, steps.pace * steps.written
+    stands_out = np.maximum(
+        steps.lost / due / (NOTICED_SHARE + RUBATO * freedom), steps.lost / A_STOP
+    )
+    weights = np.minimum(stands_out, steps.lost / NOTICED_SECONDS) * _strictness(steps)
+    for step in np.flatnonzero(weights > 0.5):
+        before, after = run.anchors[step : step + 2]
+        start, end = run.struck[before], run.struck[after]
+        yield Slip(
+            Kind.RESTART if _is_struck_again(run, before, start, end) else Kind.HESITATION,
+            float(np.sqrt(weights[step])),
+            max(start, end - LONGEST_SHOWN),
+            end + 0.2,
+            run.first + before,
+            run.first + after,
+            seconds=steps.lost[step],
+        )
+
+
+def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterator[Slip]:
+    """Yields the passages that stay faster or slower than the take as a whole."""
+    run, speed = steps.run, np.log(usual_pace / steps.pace)
+    for kind, way, ratio in ((Kind.RUSHING, 1, RUSHED), (Kind.DRAGGING, -1, DRAGGED)):
+        weights = way * speed / (np.log(ratio) + RUBATO * freedom / 2)
+        if kind is Kind.DRAGGING:
+            weights = weights * _strictness(steps)
+        edges = np.flatnonzero(np.diff(weights > 0.8, prepend=False, append=False))
+        for first, end in edges.reshape(-1, 2):
+            if steps.beats[first:end].sum() >= SUSTAINED_BEATS:
+                opening, close = run.anchors[[first, end]]
+                yield Slip(
+                    kind,
+                    float(np.sqrt(np.median(weights[first:end]))),
+                    run.struck[opening],
+                    min(run.struck[close], run.struck[opening] + LONGEST_SHOWN),
+                    run.first + opening,
+                    run.first + close,
+                    speed=float(np.exp(np.median(speed[first:end]))),
+                )
+
+
+def _strictness(steps: Steps) -> Array:
+    """Is 0 under a fermata, and low where the piece or a repeated section closes."""
+    reference, bar = steps.run.reference, steps.bar
+    measures, next_bar = reference.measures, steps.run.bar[steps.run.anchors[1:]]
+    turns_back = measures.places[next_bar] < measures.places[bar]
+    is_closing = reference.bar[-1] - bar <= CLOSING_BARS * measures.are_printed
+    return np.select([measures.has_fermata[bar], is_closing | turns_back], [0, AT_A_CLOSE], 1)
+
+
+def _is_struck_again(run: Pass, chord: int, start: float, end: float) -> bool:
+    """Tells whether the player struck a whole chord a second time before going on."""
+    between = slice(*np.searchsorted(run.played.onset, [start + 0.25, end - 0.1]))
+    own = run.written.pitch[slice(*np.searchsorted(run.chord, [chord, chord + 1]))]
+    return bool(np.isin(own, run.played.pitch[between][run.is_extra[between]]).all())
