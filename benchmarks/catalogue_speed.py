@@ -5,6 +5,7 @@ GRADUS_HOME=/tmp/large python -m benchmarks.catalogue_speed 30000
 
 import random
 import time
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import click
@@ -13,7 +14,12 @@ import numpy as np
 from benchmarks.what_people_ask import FILTERS, filtered_page, searches
 from portal.local.launcher import database
 
-REQUESTS = 150
+if TYPE_CHECKING:
+    from catalog.models import User
+
+REQUESTS, NEIGHBOURS = 150, 60
+STUDENTS_LEVEL = 3
+AIMS = ("consolidate", "step-up", "stretch")
 
 
 @click.command()
@@ -31,14 +37,27 @@ def main(size: int) -> None:
             list(Piece.objects.filter(LISTED).order_by("pk").values_list("pk", flat=True)), REQUESTS
         )
         click.echo(f"{Piece.objects.count():,} pieces")
+        goals = Piece.objects.filter(LISTED, level__gt=STUDENTS_LEVEL + 1).order_by(
+            "-prominence", "pk"
+        )
+        slugs = rng.sample(list(goals.values_list("slug", flat=True)[: 10 * REQUESTS]), REQUESTS)
+        student, token = _student(rng)
         for name, urls in {
             "search": [f"/api/pieces?{urlencode({'q': typed})}" for typed in _searches(rng)],
             "search, as a page with its counts": [
                 f"/pieces/?{urlencode({'q': typed})}" for typed in _searches(rng)
             ],
             "a filtered page with its counts": [filtered_page(rng) for _ in range(REQUESTS)],
-            "next pieces": [f"/api/pieces/{id}/next" for id in ids],
+            "a piece's next pieces": [f"/api/pieces/{id}/next" for id in ids],
+            "a student's next pieces": [
+                f"/api/repertoire/next?aim={rng.choice(AIMS)}&level={rng.randrange(11)}"
+                for _ in range(REQUESTS)
+            ],
+            "a path, as a page": [f"/pieces/{slug}/ready/" for slug in slugs],
         }.items():
+            if name.startswith("a student"):  # those before it are a visitor's
+                client.force_login(student)
+                client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
             times = []
             for url in urls[:10] + urls:
                 start = time.perf_counter()
@@ -52,6 +71,22 @@ def main(size: int) -> None:
         _recall(ids[:50], rng)
 
 
+def _student(rng: random.Random) -> tuple["User", str]:
+    """A member who has learned twenty pieces and given their tastes, and a token of theirs."""
+    from catalog.accounts.tokens import issue_token
+    from catalog.models import Book, Piece, User
+    from catalog.students.repertoire import mark_pieces, student_for
+    from catalog.students.tastes import state_tastes
+
+    User.objects.filter(username="benchmark").delete()
+    student = student_for(user := User.objects.create_user("benchmark"))
+    easy = Piece.objects.filter(level__in=(STUDENTS_LEVEL - 1, STUDENTS_LEVEL))
+    mark_pieces(student, rng.sample(list(easy.order_by("-prominence", "pk")[:200]), 20), "learned")
+    books = rng.sample(list(Book.objects.all()), 3)
+    state_tastes(student, {"styles": ["jazz"], "audience": "adult", "span": 12, "books": books})
+    return user, issue_token(user, "benchmark")
+
+
 def _searches(rng: random.Random) -> list[str]:
     """Whole searches, and as many again broken off half typed."""
     return searches() + [text[: rng.randint(3, len(text))] for text in searches()]
@@ -63,7 +98,6 @@ def _recall(ids: list[int], rng: random.Random) -> None:
 
     from catalog.analyses.models import Analysis
     from catalog.pieces.models import Piece
-    from catalog.recommendations.choosing import CANDIDATES
     from catalog.search.nearest import nearest
 
     recalls, short = [], 0
@@ -71,9 +105,9 @@ def _recall(ids: list[int], rng: random.Random) -> None:
         level = analysis.whole_level
         also = rng.choice([Q(), Q(span__lte=9), Q(era=rng.choice(FILTERS["era"][:4]))])
         wanted = Q(level__in=(level, level + 1)) & also
-        found = nearest(analysis.vector, analysis.encoder, wanted, CANDIDATES)
+        found = nearest(analysis.vector, analysis.encoder, wanted, NEIGHBOURS)
         scan = Analysis.objects.filter(piece__in=Piece.objects.filter(wanted))
-        exact = scan.order_by(CosineDistance("vector", analysis.vector) + 0)[:CANDIDATES]
+        exact = scan.order_by(CosineDistance("vector", analysis.vector) + 0)[:NEIGHBOURS]
         if truth := set(exact.values_list("piece", flat=True)):
             recalls.append(len(truth & found.keys()) / len(truth))
             short += len(found) < len(truth)

@@ -1,0 +1,1 @@
+"""How good next pieces are, beside three simpler ways of choosing them."""
