@@ -159,6 +159,7 @@ TEMPLATES = [
                         "techniques",
                         "syllabuses",
                         "engraving",
+                        "lessons",
                         "students",
                     )
                 ),

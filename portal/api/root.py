@@ -10,6 +10,7 @@ from portal.api import (
     books,
     corrections,
     curricula,
+    lessons,
     pieces,
     recordings,
     repertoire,
@@ -50,6 +51,7 @@ api.add_router("/recordings", recordings.router, tags=["recordings"])
 api.add_router("/repertoire", repertoire.router, tags=["repertoire"])
 api.add_router("/tastes", tastes.router, tags=["repertoire"])
 api.add_router("/curricula", curricula.router, tags=["curricula"])
+api.add_router("", lessons.router, tags=["lessons"])
 api.add_router("/corrections", corrections.router, tags=["corrections"])
 
 

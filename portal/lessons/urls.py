@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.lessons import home
+from portal.lessons import home, views
 
 at_home = [
     path("", home.week, name="week"),
@@ -12,5 +12,9 @@ at_home = [
 ]
 
 urlpatterns = [
+    path("pupils/<int:id>/lesson/", views.write, name="lesson-write"),
+    path("pupils/<int:id>/lessons/", views.history, name="lessons"),
+    path("pupils/<int:id>/link/", views.link, name="home-link"),
+    path("lessons/<int:id>/delete/", views.delete, name="lesson-delete"),
     path("week/<slug:link>/", include(at_home)),
 ]

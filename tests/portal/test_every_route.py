@@ -17,12 +17,14 @@ from django.urls import URLPattern, get_resolver
 
 from catalog.accounts.tokens import issue_token
 from catalog.curricula.editing import create_curriculum
+from catalog.lessons.home_links import renew_link, secret_of
 from catalog.lists.pending import bring_list
-from catalog.models import Engraving, Item, Recording, Unit, User
+from catalog.models import Engraving, Item, Pupil, Recording, Unit, User
 from catalog.paths.finding import save_path
 from catalog.students.repertoire import mark_piece, student_for
 from tests.factories import make_analysis, make_piece, make_pupil, make_recording, make_user
 from tests.forms import Browser
+from tests.lessons import teach
 
 pytestmark = pytest.mark.django_db
 SECRET = "Private words"
@@ -54,7 +56,7 @@ def victim():
     record.recordings.add(recording)
     mark_piece(student := student_for(pupil), piece, "learned")
     save_path(student, piece, [piece])
-    item = Item.objects.get()
+    item, lesson = Item.objects.get(), teach(record, 3, SECRET, note=SECRET)
     pictures = {"version": 1, "map": {"wide": SECRET}, "wide": [gzip.compress(SECRET.encode())]}
     engraving = Engraving.objects.create(rendition=recording.rendition, status="done", **pictures)
     ids = {
@@ -64,6 +66,7 @@ def victim():
         "curricula/import/<": bring_list(teacher, SECRET).pk,
         "curricula": curriculum.pk,
         "recordings": recording.pk,
+        "lessons": lesson.pk,
         "assignments": record.assignments.create(curriculum=curriculum).pk,
         "repertoire/paths": student.paths.get().pk,
         "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
@@ -85,7 +88,7 @@ def victim():
         "recording_id": recording.pk,
         "pupil": record.pk,
         "link": record.pk,
-        "work": 1,
+        "work": record.works.get().pk,
         "engraving": engraving.pk,
         "member_id": pupil.pk,
         **{
@@ -113,6 +116,8 @@ def their_rows():
         "owner",
         "teacher",
         "added_by",
+        "pupil__teacher",
+        "lesson__pupil__teacher",
         "student__user",
         "curriculum__owner",
         "unit__curriculum__owner",
@@ -142,10 +147,12 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
             "recording": ids["recordings"],
             "title": "x",
             "status": "want",
+            **{"day": "2025-03-04", "note": "x", "save": "", "revoke": ""},
         }
         answers = [client.get(url), client.delete(url)]
         if url.startswith("/api/"):
             body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
+            body |= {"day": "2025-03-04", "note": "x", "version": "1.1"}
             answers += [send(url, body, "application/json") for send in (client.post, client.put)]
         else:
             answers += [client.post(url, form | {"action": each}) for each in ACTIONS]
@@ -155,6 +162,28 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
                 is_sent_to_sign_in = answer.get("Location", "").startswith("/accounts/login/")
                 assert answer.status_code in (401, 404, 405) or is_sent_to_sign_in, url
     assert their_rows() == before
+
+
+def test_a_link_for_home_opens_one_pupils_week_and_nothing_else(victim):
+    ids, others = victim
+    record = Pupil.objects.get(pk=others["pupil"])
+    teach(classmate := make_pupil("Tom", record.teacher), 3, "Scales")
+    revoked = secret_of(record)
+    renew_link(record)
+    before, home = their_rows(), Client()
+    assert SECRET in home.get(f"/week/{secret_of(record)}/").text
+    at_home = [route for route in ROUTES if route.startswith("week/")]
+    for route, link in product(at_home, (secret_of(classmate), revoked)):
+        url = address_of(route, ids, others | {"link": link})[1]
+        for answer in (home.get(url), home.post(url, {"text": "x"})):
+            assert SECRET.encode() not in answer.getvalue(), url
+            is_own_week = link != revoked and (url.count("/") == 3 or answer.status_code == 302)
+            assert answer.status_code in (404, 405) or is_own_week, url
+            assert answer["Referrer-Policy"] == "strict-origin", url
+            assert answer["Cache-Control"] == "private, no-store", url
+            assert "noindex" in answer["X-Robots-Tag"], url
+    assert their_rows() == before
+    assert home.get(record.get_absolute_url()).url.startswith("/accounts/login/")
 
 
 def writes_in(queries):
@@ -170,6 +199,7 @@ def test_no_route_writes_again_when_it_is_sent_twice(victim):
     headers = {"Authorization": f"Bearer {issue_token(user, 'test')}", "Idempotency-Key": "key"}
     fields = {"curriculum": ids["curricula"], "piece": others["slug"], "status": "want"}
     fields |= dict.fromkeys(("title", "name", "text", "reason", "composer"), "Words") | {"level": 3}
+    fields |= {"day": "2025-03-04", "note": "Words", "save": "", "renew": ""}
     browser.get("/api/repertoire", headers=headers)  # a token notes its first use of the day
     page = browser.drawn(fields)
     for route in [*ROUTES, "accounts/logout/", "admin/logout/"]:

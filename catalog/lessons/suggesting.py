@@ -1,0 +1,124 @@
+"""What a teacher might set next: first what is planned for the pupil, then what would suit them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from catalog.books.queries import contents_of
+from catalog.curricula.models import Item
+from catalog.lessons.models import LONGEST_ENTRY_NOTE
+from catalog.lessons.writing import Line
+from catalog.paths.finding import steps_of
+from catalog.pieces.models import Piece
+from catalog.pieces.visibility import is_public
+from catalog.recommendations.for_student import next_for_student
+from catalog.students.repertoire import Status
+from catalog.students.standing import Standing
+from catalog.studio.models import Pupil
+from catalog.studio.progress import progress_in
+
+HOW_MANY, MOST_BEGUN = 4, 6
+
+
+class Offer(NamedTuple):
+    line: Line
+    reason: str
+
+
+def offers_for(pupil: Pupil) -> list[Offer]:
+    """Offers all that is planned, and fills the list with next pieces.
+
+    Nothing that a lesson has set is offered again, so a piece that was put aside stays there.
+    """
+    sources = _Sources(pupil)
+    offers: dict[Piece | str, Offer] = {}
+    for offer in chain(
+        sources.begun(), sources.in_curricula(), sources.in_book(), sources.on_paths()
+    ):
+        offers.setdefault(offer.line.piece or offer.line.title, offer)
+    suited = (each for each in sources.suited() if each.line.piece not in offers)
+    return [*offers.values(), *islice(suited, max(HOW_MANY - len(offers), 2))]
+
+
+@dataclass
+class _Sources:
+    pupil: Pupil
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.pupil.student)
+
+    @cached_property
+    def once_set(self) -> set[int]:
+        return set(filter(None, self.pupil.works.values_list("piece", flat=True)))
+
+    @cached_property
+    def items_once_set(self) -> set[int]:
+        return set(filter(None, self.pupil.works.values_list("item", flat=True)))
+
+    @cached_property
+    def played(self) -> set[int]:
+        entries = self.standing.entries.filter(status__in=(Status.LEARNING, Status.LEARNED))
+        return self.once_set | set(entries.values_list("piece", flat=True))
+
+    @cached_property
+    def passed(self) -> set[int]:
+        refused = self.standing.entries.filter(status=Status.REFUSED)
+        return self.played | set(refused.values_list("piece", flat=True))
+
+    def begun(self) -> Iterator[Offer]:
+        """What their repertoire says that they are learning, though no lesson has set it."""
+        begun = self.standing.shelved(Status.LEARNING).exclude(piece__in=self.once_set)
+        for entry in begun[:MOST_BEGUN]:
+            if is_public(entry.piece):
+                yield Offer(Line(entry.piece), "Already being learned.")
+
+    def in_curricula(self) -> Iterator[Offer]:
+        for progress in progress_in(self.pupil):
+            for item, entry in progress.states.items():
+                if (not entry or entry.status == Status.WANT) and self._is_new(item):
+                    yield Offer(_line_of(item), f"Next in “{progress.assignment.curriculum}”.")
+                    break
+
+    def in_book(self) -> Iterator[Offer]:
+        """The piece after the furthest that they have played, where the book's order is known."""
+        if not (book := self.pupil.book):
+            return
+        entries = list(contents_of(book))
+        placed = [each for each in entries if (each.position, each.page) != (None, None)]
+        reached = [n for n, each in enumerate(placed, 1) if each.piece_id in self.played]
+        ahead = placed[max(reached, default=0) :] + [each for each in entries if each not in placed]
+        if entry := next((each for each in ahead if each.piece_id not in self.passed), None):
+            page = f", on page {entry.page}" if entry.page else ""
+            yield Offer(
+                Line(entry.piece), f"{'Next in' if entry in placed else 'In'} {book}{page}."
+            )
+
+    def on_paths(self) -> Iterator[Offer]:
+        """The first step that is not begun, or the goal itself after the last."""
+        paths = self.pupil.student.paths.exclude(goal__in=self.passed).select_related("goal")
+        for path in paths.order_by("pk"):
+            if step := next((each for each in steps_of(path) if each.pk not in self.passed), None):
+                yield Offer(Line(step), f"The next step towards {path.goal}.")
+            elif is_public(path.goal):
+                yield Offer(Line(path.goal), "The goal of their path.")
+
+    def suited(self) -> Iterator[Offer]:
+        if (level := self.standing.level) is not None:
+            for each in next_for_student(self.standing, level, limit=2 * HOW_MANY):
+                if each.piece.pk not in self.passed:
+                    yield Offer(Line(each.piece), each.reason)
+
+    def _is_new(self, item: Item) -> bool:
+        if item.piece:
+            return item.piece.pk not in self.passed
+        return item.pk not in self.items_once_set
+
+
+def _line_of(item: Item) -> Line:
+    note = item.notes if len(item.notes) <= LONGEST_ENTRY_NOTE else ""
+    if item.piece:
+        return Line(item.piece, note=note)
+    return Line(title=", ".join(filter(None, (item.composer, item.title))), item=item, note=note)

@@ -1,0 +1,113 @@
+"""The link for home."""
+
+import logging
+import re
+
+import pytest
+from django.test import Client
+from lxml import html
+
+from catalog.lessons.home_links import secret_of
+from catalog.models import Composer, Rendition
+from tests.engraving import engrave_all, make_score
+from tests.factories import make_piece, make_pupil
+from tests.lessons import aside, learned, line_of, link_of, teach
+
+BARS = {"starts": [0, 1], "names": ["1", "2"], "places": [0, 1], "printed": 2, "tempos": [120, 80]}
+
+
+@pytest.fixture
+def pupil(member):
+    return make_pupil(teacher=member)
+
+
+def score_url(pupil):
+    return html.fromstring(Client().get(link_of(pupil)).text).xpath(
+        "//a[@class='button primary']/@href"
+    )[0]
+
+
+def test_home_sees_the_latest_lesson_and_nothing_of_any_other(pupil):
+    teach(pupil, 3, "Old study", note="Old note")
+    lines = line_of("Scales", bars="1-8", note="<Evenly>"), learned("Gavotte"), aside("Too hard")
+    teach(pupil, 10, *lines, note="Lovely playing", private_note="Fees are late")
+    teach(make_pupil("Tom", pupil.teacher), 10, "His piece")
+    page = (home := Client()).get(link_of(pupil))
+    for shown in ("Mia’s week", "Bars 1–8", "&lt;Evenly&gt;", "Gavotte", "Lovely playing"):
+        assert shown in page.text
+    for hidden in ("Old", "Too hard", "Fees", "Tom", "His piece", "/pupils/", "@example.org"):
+        assert hidden not in page.text
+    assert "gradus_session" not in home.cookies
+
+
+def test_a_link_can_be_revoked_and_renewed_and_a_lesson_does_not_revive_it(client, pupil):
+    teach(pupil, 3, "Scales")
+    first = link_of(pupil)
+    client.post(f"/pupils/{pupil.pk}/link/", {"revoke": ""})
+    teach(pupil, 10, "Scales")
+    assert secret_of(pupil) is None
+    client.post(f"/pupils/{pupil.pk}/link/", {"renew": ""})
+    gone, renewed = Client().get(first), Client().get(link_of(pupil))
+    assert (gone.status_code, renewed.status_code) == (404, 200)
+    assert "Ask your teacher" in gone.text
+    pupil.is_archived = True
+    pupil.save()
+    assert Client().get(link_of(pupil)).status_code == 404
+
+
+def test_a_pupil_who_has_joined_sees_the_week_without_the_teachers_name_for_them(client, member):
+    teach(pupil := make_pupil("Mia (slow)", account=member), 3, "Scales", private_note="Fees")
+    page = client.get(f"/week/{pupil.pk}/").text
+    assert "Scales" in page
+    assert not re.search(f"slow|Fees|{secret_of(pupil)}", page)
+
+
+@pytest.mark.parametrize(
+    ("said", "query", "shortfall"),
+    [
+        ({"bars": "2", "hands": "left", "tempo": 60}, "bars=2&hand=left&speed=75", ""),
+        ({"bars": "1 to end", "hands": "separately", "tempo": 50}, "bars=1-2&speed=50", ""),
+        ({"bars": "7-9", "tempo": 300}, "speed=150", "not in this copy"),
+    ],
+)
+def test_the_score_opens_at_the_bars_and_tempo_that_were_set(pupil, said, query, shortfall):
+    piece = make_score().piece
+    Rendition.objects.update(bars=BARS)
+    teach(pupil, 3, line_of(piece, **said))
+    assert (url := score_url(pupil)).partition("?")[2] == query
+    assert "".join(re.findall("not in this copy", Client().get(url).text)) == shortfall
+
+
+def test_a_scores_files_stop_with_the_link(client, pupil):
+    teach(pupil, 3, make_score().piece)
+    (home := Client()).get(url := score_url(pupil))
+    engrave_all()
+    files = html.fromstring(home.get(url).text).xpath("//@data-score-notes | (//img/@src)[1]")
+    assert [each.startswith(link_of(pupil)) for each in files] == [True] * 2
+    assert [home.get(each).status_code for each in (url, *files)] == [200] * 3
+    client.post(f"/pupils/{pupil.pk}/link/", {"revoke": ""})
+    assert [home.get(each).status_code for each in (url, *files)] == [404] * 3
+
+
+def test_music_in_copyright_is_not_played_though_the_teacher_is_a_moderator(client, pupil):
+    piece = make_score().piece
+    Composer.objects.update(born=1950, died=None)
+    type(pupil.teacher).objects.update(is_staff=True)
+    work = teach(pupil, 3, piece).entries.get().work_id
+    assert "/scores/" not in client.get(link_of(pupil)).text
+    assert client.get(f"{link_of(pupil)}scores/{work}/").url == link_of(pupil)
+    assert client.get(f"{link_of(pupil)}scores/{work}/notes").status_code == 404
+
+
+def test_a_piece_that_is_no_longer_public_is_not_linked(pupil):
+    teach(pupil, 3, piece := make_piece())
+    type(piece).objects.update(is_proposal=True, sound="incipit")
+    assert piece.slug not in Client().get(link_of(pupil)).text
+
+
+def test_no_log_has_the_link(pupil, caplog):
+    teach(pupil, 3, "Scales")
+    Client().get(f"{link_of(pupil)}mistyped")
+    Client(enforce_csrf_checks=True).post(link_of(pupil))
+    logging.getLogger("gunicorn.access").warning("%(r)s", {"r": f"GET {link_of(pupil)}"})
+    assert (caplog.text.count("/week/…/"), secret_of(pupil) in caplog.text) == (3, False)
