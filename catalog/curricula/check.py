@@ -8,12 +8,14 @@ from statistics import median_low
 from django.db.models import Q
 
 from catalog.analyses.skills import SKILLS
+from catalog.curricula.brief import Brief
+from catalog.curricula.drafting.stock import allowed_by, standing_for
 from catalog.curricula.models import Item
 from catalog.curricula.plan import Plan
+from catalog.naming.styles import Style
 from catalog.pieces.models import Composer, Piece
 from catalog.recommendations.choosing import Wish, suggest
 from catalog.recommendations.for_student import fits_a_lesson
-from catalog.students.hands import within_span
 from inference.eras import Era
 
 JUMP = 2  # levels above anything before it
@@ -64,15 +66,17 @@ class Check:
     def gaps(self) -> list[Gap]:
         if not self.graded or not self.plan.pieces:
             return []
-        usual, asked = median_low(self.graded.values()), self.plan.curriculum.brief.get("eras", {})
+        usual, asked = median_low(self.graded.values()), self._brief.eras
         gaps = [
             self._gap(f"A jump from level {highest} to {item.level}", highest + 1, Q(), item)
             for item, highest in list(self.jumps.items())[:MOST_JUMPS_FILLED]
         ]
+        if self._brief.follows_a_book:  # which has its own idea of balance
+            return gaps
         missing = {
             f"No {era} piece": Q(era=era)
             for era, pieces in self.eras.items()
-            if not pieces and asked.get(era, 1)
+            if not pieces and asked.get(era)
         }
         if self.share_by_women < FEW_WOMEN:
             problem = "Few pieces by women" if self.share_by_women else "No piece by a woman"
@@ -87,8 +91,16 @@ class Check:
             self._gap(problem, usual, wanted, harder) for problem, wanted in missing.items()
         ]
 
+    @cached_property
+    def _brief(self) -> Brief:
+        return Brief.of(self.plan.curriculum)
+
+    @cached_property
+    def _allowed(self) -> Q:
+        return allowed_by(self._brief, standing_for(self._brief, None)) & ~Q(style=Style.CHRISTMAS)
+
     def _gap(self, problem: str, level: int, wanted: Q, before: Item | None) -> Gap:
         allowed = wanted & ~Q(pk__in=[piece.pk for piece in self.plan.pieces])
-        allowed &= within_span(self.plan.curriculum.brief.get("span")) & fits_a_lesson(level)
+        allowed &= self._allowed & fits_a_lesson(level)
         found = suggest(Wish(level, (level,), allowed=allowed, breadth=10), FILLERS)
         return Gap(problem, [each.piece for each in found], before)

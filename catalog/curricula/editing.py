@@ -81,8 +81,9 @@ def copy_curriculum(curriculum: Curriculum, owner: User) -> Curriculum:
         for item in items:
             item.pk, item._state.adding = None, True
     title = f"{curriculum.title[:190]} (copy)" if owner == curriculum.owner else curriculum.title
-    kept = {name: getattr(curriculum, name) for name in ("notes", "brief", "programme", "minutes")}
-    return create_curriculum(owner, title, units, **kept)
+    kept = {name: getattr(curriculum, name) for name in ("notes", "programme", "minutes")}
+    brief = {name: value for name, value in curriculum.brief.items() if name != "owned"}
+    return create_curriculum(owner, title, units, brief=brief, **kept)
 
 
 @transaction.atomic
@@ -153,7 +154,17 @@ def set_locked(item: Item, is_locked: bool) -> None:
 def confirm_match(item: Item, piece: Piece | None) -> None:
     """Settle which piece an item is. With no piece, it stays in the teacher's own words."""
     with changing(item):
-        Item.objects.filter(pk=item.pk).update(piece=piece, candidates=[])
+        undrafted = {} if piece == item.piece else {"reason": "", "book": None, "slot": {}}
+        Item.objects.filter(pk=item.pk).update(piece=piece, candidates=[], **undrafted)
+
+
+def set_owned(curriculum: Curriculum, book_key: str, is_owned: bool) -> None:
+    """Note that the pupil has a book, or has not after all."""
+    with changing(curriculum):
+        curriculum.refresh_from_db()
+        others = [key for key in curriculum.brief.get("owned", []) if key != book_key]
+        curriculum.brief["owned"] = [*others, book_key] if is_owned else others
+        curriculum.save(update_fields=["brief"])
 
 
 def revise(thing: Curriculum | Unit | Item, changes: Mapping[str, tuple[Any, Any]]) -> bool:

@@ -66,6 +66,7 @@ class Item(models.Model):
         E = "E", "List E"
         OWN_CHOICE = "own", "Own choice"
         ETUDE = "etude", "Étude"
+        ANY = "any", "Exam piece"
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="items")
     piece = models.ForeignKey(
@@ -82,6 +83,16 @@ class Item(models.Model):
         models.BigIntegerField(), default=list, blank=True, help_text="Pieces that it may be."
     )
     notes = models.TextField(max_length=LONGEST_NOTES, blank=True)
+    reason = models.TextField("why it is there", max_length=LONGEST_NOTES, blank=True)
+    book = models.ForeignKey(
+        "catalog.Book",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="From which a draft took it.",
+    )
+    slot = models.JSONField(default=dict, blank=True, help_text="What a draft chose it for.")
     role = models.CharField("in an exam", max_length=10, choices=Role, blank=True)
     is_locked = models.BooleanField(default=False)
     position = models.PositiveIntegerField(default=0)

@@ -30,14 +30,20 @@ def pick_again(curriculum: Curriculum, exam: Exam, shown: list[Piece], picked: l
         curriculum.programme = exam.key
         curriculum.save(update_fields=["title", "programme"])
         plan = Plan.of(curriculum)
-        for item in plan.items:
+        for item in plan.programme:
             if item.piece in shown and item.piece not in picked:
                 set_removed(item, True)
         removed = {each.piece: each for each in reversed(plan.removed) if isinstance(each, Item)}
-        new = [piece for piece in picked if piece not in shown and piece not in plan.pieces]
+        others = {each.piece: each for each in plan.items}
+        programme = [each.piece for each in plan.programme]
+        new = [piece for piece in picked if piece not in shown and piece not in programme]
         for item in _items(exam, new):
-            if former := removed.get(item.piece):
+            if plan.leads_to_an_exam:
+                item.role = item.role or Item.Role.ANY
+            if former := others.get(item.piece) or removed.get(item.piece):
                 set_removed(former, False)
+                if plan.leads_to_an_exam:
+                    Item.objects.filter(pk=former.pk, role="").update(role=item.role, slot={})
             else:
                 _add_in_order(curriculum, item)
 
@@ -53,9 +59,11 @@ def _items(exam: Exam, pieces: list[Piece]) -> list[Item]:
 
 
 def _add_in_order(curriculum: Curriculum, item: Item) -> None:
-    """Adds it to the first unit, before any piece of a later list."""
-    units = Plan.of(curriculum).units or {add_unit(curriculum, UNIT): []}
-    unit, others = next(iter(units.items()))
+    """Adds it to the unit in which the programme begins, before any piece of a later list."""
+    plan = Plan.of(curriculum)
+    units = plan.units or {add_unit(curriculum, UNIT): []}
+    begun = [each.unit for each in plan.programme] if plan.leads_to_an_exam else []
+    others = units[unit := next(iter(begun or units))]
     later = (
         each.pk
         for each in others

@@ -50,7 +50,7 @@ class Plan:
                 if item.piece:
                     item.composer = item.title = item.own_grade = ""
                 if item.piece_id in hidden:
-                    item.piece, item.title = None, NOT_PUBLIC
+                    item.piece, item.title, item.reason = None, NOT_PUBLIC, ""
         return plan
 
     @property
@@ -62,6 +62,15 @@ class Plan:
     @property
     def items(self) -> list[Item]:
         return [item for items in self.units.values() for item in items]
+
+    @property
+    def leads_to_an_exam(self) -> bool:
+        """Whether it is a course of study, of which only some items are an exam's programme."""
+        return bool(self.curriculum.brief.get("exam")) and ":" in self.curriculum.programme
+
+    @property
+    def programme(self) -> list[Item]:
+        return [item for item in self.items if item.role or not self.leads_to_an_exam]
 
     @property
     def pieces(self) -> list[Piece]:

@@ -33,7 +33,7 @@ def programmes_to_plan() -> dict[str, dict[str, str]]:
 def check_programme(plan: Plan, exam: Exam | None) -> list[Finding]:
     """`exam` is the one that the curriculum names, if the site has it."""
     programme, limit = plan.curriculum.programme, plan.curriculum.minutes
-    items, findings = _each_once(plan.items) if programme else ([], [])
+    items, findings = _each_once(plan.programme) if programme else ([], [])
     if exam:
         if programme.count(":") > 1 and not programme.endswith(exam.key.rpartition(":")[2]):
             told = f"It was planned for an edition that this site lacks, so this is {exam.edition}."
@@ -41,7 +41,7 @@ def check_programme(plan: Plan, exam: Exam | None) -> list[Finding]:
         findings += ExamCheck(exam, items).findings()
     elif programme not in ("", RECITAL):
         findings.append(Finding(None, "Gradus has neither the lists nor the rules of this exam."))
-    return [*findings, within_minutes(plan.items, limit)] if limit else findings
+    return [*findings, within_minutes(plan.programme, limit)] if limit else findings
 
 
 def _each_once(items: list[Item]) -> tuple[list[Item], list[Finding]]:

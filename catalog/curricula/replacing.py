@@ -3,16 +3,16 @@
 from django.db import models
 from django.utils import timezone
 
-from catalog.curricula.drafting import Brief, choose
+from catalog.curricula.drafting.redrafting import is_replaceable, redraft
 from catalog.curricula.editing import changing
 from catalog.curricula.models import Curriculum, Item
 from catalog.curricula.plan import JUST_NOW, Plan
-from catalog.recommendations.method_steps import Rungs
-from catalog.students.models import RepertoireEntry
+from catalog.curricula.slots import Purpose
+from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import PLAYED
 from inference.errors import UnusableInput
 
-MOST_REPLACED = 150  # more than the longest draft has; each is chosen while the teacher waits
+MOST_REPLACED = 150  # more than a draft has beside its book; each is chosen while the teacher waits
 
 
 class Replacement(models.Model):
@@ -33,32 +33,25 @@ class Replacement(models.Model):
 
 
 def replace_unlocked(curriculum: Curriculum) -> int:
-    """Replace each piece by another of its level that the curriculum has never had.
+    """Replace each piece by one that serves the same end, and that the curriculum has never had.
 
-    A piece stays if it is locked, if the teacher has added to it, or if a pupil has begun it.
-    Returns how many were replaced.
+    A piece stays if it is locked, if the teacher has added to it, if a pupil has begun it, or if
+    it is of the book that is followed. Returns how many were replaced.
     """
     with changing(curriculum):
-        plan, brief = Plan.of(curriculum), Brief(**curriculum.brief)
+        curriculum.refresh_from_db()
+        plan = Plan.of(curriculum)
         kept = _in_use(curriculum, plan.items)
-        free = [item for item in plan.items if item.piece and item.piece_id not in kept]
+        free = [item for item in plan.items if is_replaceable(item) and item.piece_id not in kept]
         if len(free) > MOST_REPLACED:
             raise UnusableInput(
                 f"At most {MOST_REPLACED} pieces can be replaced at once, and {len(free):,} are "
                 "not locked. Nothing was changed."
             )
-        had = [each.piece for each in plan.removed if isinstance(each, Item) and each.piece]
-        had += plan.pieces
-        chosen = [piece for piece in plan.pieces if piece.pk in kept]
-        swaps: dict[Item, Item] = {}
-        for item in free:
-            books = Rungs.of_piece(item.piece) if brief.method and item.piece else None
-            piece = (
-                None if item.level is None else choose(brief, item.level, chosen, had, books=books)
-            )
-            if piece:
-                swaps[item] = Item(unit=item.unit, piece=piece, position=item.position)
-            chosen += filter(None, [piece or item.piece])
+        students = Student.objects.filter(pupil__assignments__curriculum=curriculum)[:2]
+        swaps = redraft(plan, free, students[0] if len(students) == 1 else None)
+        for item, newcomer in swaps.items():
+            newcomer.unit, newcomer.position = item.unit, item.position
         if swaps:
             Item.objects.filter(pk__in=[item.pk for item in swaps]).update(removed=timezone.now())
             replacement = Replacement.objects.create(curriculum=curriculum)
@@ -93,7 +86,8 @@ def _in_use(curriculum: Curriculum, items: list[Item]) -> set[int | None]:
     theirs = models.Q(student__pupil__in=pupils) | models.Q(student__user__teachers__in=pupils)
     begun = RepertoireEntry.objects.filter(theirs, status__in=PLAYED)
     ticked = Item.objects.filter(unit__curriculum=curriculum, ticks__isnull=False)
-    own = [item for item in items if item.is_locked or item.notes or item.role or item.own_seconds]
+    own = [item for item in items if item.is_locked or item.notes or item.own_seconds]
+    own += [item for item in items if item.role and item.slot.get("purpose") != Purpose.EXAM]
     return {
         *begun.values_list("piece", flat=True),
         *ticked.values_list("piece", flat=True),

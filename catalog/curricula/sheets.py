@@ -11,6 +11,7 @@ _HEADINGS: Cells = [
     *("Locked", "Unit number", "Unit notes", "Gradus key", "Curriculum", "Curriculum notes"),
     *("Programme", "Time limit", "Your composer", "Your title", "Your grade", "Your level"),
     VERSION,
+    "Why it is there",
 ]
 
 
@@ -21,7 +22,8 @@ def curriculum_rows(plan: Plan) -> Iterator[Cells]:
     """
     yield _HEADINGS
     whole = plan.curriculum
-    once: Cells = [whole.title, whole.notes, whole.programme, whole.minutes]
+    programme = "" if plan.leads_to_an_exam else whole.programme  # which would be all of its rows
+    once: Cells = [whole.title, whole.notes, programme, whole.minutes]
     for number, (unit, items) in enumerate(plan.units.items(), 1):
         for index, item in enumerate(items or [Item()]):
             piece = item.piece
@@ -36,5 +38,6 @@ def curriculum_rows(plan: Plan) -> Iterator[Cells]:
                 *(piece.key if piece else "", *once),
                 *(item.composer, item.title, item.own_grade, item.own_level),
                 piece.version if piece else "",
+                item.reason,
             ]
             once = [None] * len(once)

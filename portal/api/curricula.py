@@ -11,6 +11,7 @@ from catalog.curricula.models import LONGEST_NOTES, Curriculum, Item, Unit
 from catalog.curricula.plan import Plan
 from catalog.curricula.programmes import RECITAL, check_programme
 from catalog.curricula.sharing import readable_by
+from catalog.curricula.sources import Sources, Volume
 from catalog.syllabuses.exams import exam_with_key
 from inference.errors import UnusableInput
 from portal.api.access import MembersRequest
@@ -64,6 +65,7 @@ class ItemOut(Schema):
     own_words: str = Field(description="As the teacher named it. Of a match, for its owner only.")
     level: int | None
     notes: str
+    reason: str = Field(description="Why a draft has it.")
 
 
 class UnitOut(Schema):
@@ -85,12 +87,45 @@ class FindingOut(Schema):
     text: str
 
 
+class VolumeOut(Schema):
+    title: str
+    publisher: str
+    isbn: str
+    piece_ids: list[int]
+
+
+class FreeScoreOut(Schema):
+    piece_id: int
+    imslp_url: str = Field(description="A page or a search. Empty if this site has the score.")
+
+
+class SourcesOut(Schema):
+    to_buy: list[VolumeOut]
+    owned: list[VolumeOut]
+    free: list[FreeScoreOut]
+    unknown: list[int] = Field(description="The ids of the items that have no known source.")
+
+
 class CurriculumInFull(CurriculumOut):
+    sources: SourcesOut
     units: list[UnitOut]
     programme: str
     findings: list[FindingOut] = Field(
         description="Against Gradus's copy of the lists. They never promise that a piece is valid."
     )
+
+
+def _sources(sources: Sources) -> dict[str, Any]:
+    def volume(each: Volume) -> dict[str, Any]:
+        facts = {name: getattr(each.book, name, "") for name in ("publisher", "isbn")}
+        return facts | {"title": each.title, "piece_ids": [piece.pk for piece in each.pieces]}
+
+    return {
+        "to_buy": [volume(each) for each in sources.to_buy],
+        "owned": [volume(each) for each in sources.owned],
+        "free": [{"piece_id": each.piece.pk, "imslp_url": each.imslp} for each in sources.free],
+        "unknown": [item.pk for item in sources.unknown],
+    }
 
 
 def _in_full(request: MembersRequest, curriculum: Curriculum) -> dict[str, Any]:
@@ -105,6 +140,7 @@ def _in_full(request: MembersRequest, curriculum: Curriculum) -> dict[str, Any]:
     units = plan.units.items()
     return vars(curriculum) | {
         "units": [vars(unit) | {"items": [item(each) for each in items]} for unit, items in units],
+        "sources": _sources(Sources.of(plan)),
         "findings": check_programme(plan, exam_with_key(curriculum.programme)),
     }
 

@@ -28,7 +28,10 @@ MOST_NAMED = 5
 def change_curriculum(request: HttpRequest, user: User, id: UUID) -> HttpResponse:
     curriculum = own_curriculum(user, id)
     title = request.POST.get("title", "").replace("\0", "").strip()[:200]
+    book = request.POST.get("book", "").replace("\0", "")[:200]
     actions: Actions = {
+        "own": lambda: editing.set_owned(curriculum, book, True),
+        "disown": lambda: editing.set_owned(curriculum, book, False),
         "add-unit": lambda: editing.add_unit(curriculum, title or "New unit"),
         "replace": lambda: _replace(request, curriculum),
         "undo-replace": lambda: _undo_replacement(request, curriculum),
@@ -130,7 +133,7 @@ def _replace(request: HttpRequest, curriculum: Curriculum) -> None:
         messages.info(
             request,
             "Nothing was replaced. Each piece is locked, has your notes, has been begun, "
-            "or is the last of its level.",
+            "is of the book that is followed, or is the last that fits.",
         )
 
 

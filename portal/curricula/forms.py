@@ -1,19 +1,12 @@
-from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 
-from catalog.analyses.skills import SKILLS
-from catalog.curricula.drafting import Brief
 from catalog.curricula.models import Curriculum, Item, Unit
 from catalog.curricula.programmes import programme_name, programmes_to_plan
-from catalog.pieces.boards import Board
-from catalog.pieces.conversion import grade_with_board
-from inference.eras import Era
 from inference.errors import UnusableInput
 from inference.excerpt import clock, parse_clock
 from inference.limits import MAX_SECONDS
-from portal.students.forms import LevelField, level_of, span_field
 
 _OWN_WORDS = {"composer": "Composer", "title": "Title", "own_grade": "Grade"}
 NOTES: dict[str, Any] = {"notes": forms.Textarea({"rows": 5})}
@@ -85,8 +78,8 @@ class ItemForm(RevisionForm):
 
     class Meta:
         model = Item
-        fields = ("composer", "title", "own_grade", "own_level", "notes", "own_seconds", "role")
-        widgets = NOTES
+        fields = (*_OWN_WORDS, "own_level", "notes", "reason", "own_seconds", "role")
+        widgets = NOTES | {"reason": forms.Textarea({"rows": 2})}
 
     def __init__(self, *arguments: Any, instance: Item) -> None:
         super().__init__(*arguments, instance=instance)
@@ -104,51 +97,3 @@ class PlaceForm(forms.Form):
     unit = forms.IntegerField(required=False)
     before = forms.IntegerField(required=False)
     text = forms.CharField(required=False, max_length=500)
-
-
-class DraftForm(forms.Form):
-    SHARES: ClassVar[list[tuple[int, str]]] = [(0, "None"), (1, "Some"), (2, "More"), (4, "Mostly")]
-
-    title = forms.CharField(max_length=200)
-    level_from = LevelField(label="From")
-    level_to = LevelField(label="To")
-    weeks = forms.IntegerField(label="Over so many weeks", min_value=1, max_value=156, initial=12)
-    skills = forms.MultipleChoiceField(
-        label="Skills to train",
-        choices=SKILLS.items(),
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-    span = span_field()
-
-    def __init__(self, board: Board | None, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        for name in ("level_from", "level_to"):
-            self.fields[name].offer(board, only=True)  # type: ignore[attr-defined]
-        for era in Era:
-            self.fields[era.name] = forms.TypedChoiceField(
-                label=era.value, choices=self.SHARES, coerce=int, initial=1
-            )
-
-    @property
-    def eras(self) -> list[forms.BoundField]:
-        return [self[era.name] for era in Era]
-
-    def clean(self) -> None:
-        if not any(self.cleaned_data.get(era.name) for era in Era):
-            raise forms.ValidationError("Leave at least one era in.")
-
-    def brief(self) -> Brief:
-        asked = self.cleaned_data
-        eras = {era.value: asked[era.name] for era in Era}
-        levels = level_of(asked["level_from"]), level_of(asked["level_to"])
-        brief = Brief(*levels, asked["weeks"], eras, asked["skills"], asked["span"])
-        (board, first), (_, last) = (
-            grade_with_board(asked[end]) for end in ("level_from", "level_to")
-        )
-        if not board.is_method:
-            return brief
-        rungs = [grade.code for grade in board.between(first, last) if grade.is_step]
-        return replace(
-            brief, method=board.key, rungs=rungs if rungs[0] == first.code else rungs[::-1]
-        )

@@ -1,12 +1,14 @@
 from django.urls import path
 
-from portal.curricula import changes, matching, views
+from portal.curricula import changes, drafts, matching, uploads, views
 from portal.lists import views as lists
 
 urlpatterns = [
     path("curricula/", views.teach, name="teach"),
     path("curricula/new/", views.create, name="curriculum-create"),
-    path("curricula/draft/", views.draft, name="curriculum-draft"),
+    path("curricula/draft/", drafts.draft, name="curriculum-draft"),
+    path("pupils/<int:id>/draft/", drafts.draft, name="pupil-draft"),
+    path("recordings/<uuid:id>/curriculum/", uploads.add_upload, name="recording-curriculum"),
     path("curricula/import/", lists.bring, name="curriculum-import"),
     path("curricula/import/<uuid:id>/", lists.show, name="list"),
     path("curricula/import/<uuid:id>/change/", lists.change, name="list-change"),

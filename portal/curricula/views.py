@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST, require_safe
 from catalog.accounts.models import User
 from catalog.analyses.skills import SKILLS
 from catalog.curricula.check import Check
-from catalog.curricula.drafting import draft_curriculum
 from catalog.curricula.editing import copy_curriculum, create_curriculum
 from catalog.curricula.models import Curriculum
 from catalog.curricula.picking import make_programme
@@ -26,13 +25,12 @@ from catalog.curricula.programmes import (
 )
 from catalog.curricula.sharing import readable_by
 from catalog.curricula.sheets import curriculum_rows
+from catalog.curricula.sources import Sources
 from catalog.hiding import shown
 from catalog.lists.preview import surviving
 from catalog.syllabuses.exams import exam_with_key
 from portal.accounts.ownership import user_of
 from portal.accounts.signed_in import for_members
-from portal.boards.choice import board_of
-from portal.curricula.forms import DraftForm
 from portal.downloads import sheet_response
 from portal.pieces.forms import BrowseForm
 
@@ -67,18 +65,6 @@ def create(request: HttpRequest, user: User) -> HttpResponse:
     return redirect(create_curriculum(user, title or "New curriculum"))
 
 
-@for_members
-def draft(request: HttpRequest, user: User) -> HttpResponse:
-    form = DraftForm(board_of(request), request.POST or None)
-    if not form.is_valid():
-        return render(request, "curricula/draft.html", {"form": form})
-    drafted = draft_curriculum(user, form.cleaned_data["title"], form.brief())
-    messages.info(
-        request, "Here is a draft. Lock the pieces that you like, and replace the others."
-    )
-    return redirect(drafted)
-
-
 @never_cache
 @require_safe
 def show(request: HttpRequest, id: UUID | None = None, token: str = "") -> HttpResponse:
@@ -88,6 +74,7 @@ def show(request: HttpRequest, id: UUID | None = None, token: str = "") -> HttpR
         "curriculum": curriculum,
         "plan": plan,
         "check": Check(plan),
+        "sources": Sources.of(plan),
         "skills": SKILLS,
         "programme": str(exam or programme_name(curriculum.programme)),
         "exam": exam,

@@ -37,7 +37,7 @@ class Picks:
         """Those of the programme that is being changed, or else those in the address."""
         user, query = user_of(request), request.GET
         if user and (curriculum := _curriculum_in(query, user)):
-            ids = {piece.pk for piece in Plan.of(curriculum).pieces}
+            ids = {item.piece_id for item in Plan.of(curriculum).programme if item.piece_id}
             return cls(ids, exam_with_key(curriculum.programme), curriculum)
         return cls(set(_ids(query, "pick")), exam_with_key(query.get("exam", "")))
 

@@ -7,8 +7,9 @@ from uuid import uuid4
 import pytest
 
 from catalog.browsing.browse import Browse
+from catalog.curricula.brief import Brief
 from catalog.curricula.check import Check
-from catalog.curricula.drafting import Brief, draft_curriculum
+from catalog.curricula.drafting.draft import draft_curriculum
 from catalog.curricula.editing import set_locked
 from catalog.curricula.plan import Plan
 from catalog.curricula.replacing import replace_unlocked

@@ -1,0 +1,1 @@
+"""Drafting a curriculum from a teacher's brief. Start reading at `draft.py`."""
