@@ -69,7 +69,7 @@ def test_a_method_is_followed_in_its_order_into_the_next_book_with_two_others_at
     faber("Lesson Book 2B", "2b", "Four, Five, Six, Seven")
     for name, grade in (("Show", "2a"), ("Tell", "2a"), ("Chord", "2b"), ("Big", "4")):
         faber(name, grade, f"{name} x, {name} y, {name} z")
-    plan = draft(method="faber", rungs=["2a"], weeks=44)
+    plan = draft(method="faber", rungs=["2a"], weeks=48)
     followed = [title for title in titles(plan) if " " not in title]
     assert followed == ["One", "Two", "Three", "Four", "Five", "Six"]
     assert to_buy(plan) == ["Lesson Book 2A", "Lesson Book 2B", "Show", "Chord"]
