@@ -10,7 +10,7 @@ from catalog.pieces.models import Composer, Piece
 from catalog.pieces.queries import listed_pieces
 
 _SHOWN = Q(is_proposal=False, merged_into=None)
-_NOBODY = ("anonymous", "composer-not-given", "traditional")  # keys
+NOBODY = ("anonymous", "composer-not-given", "traditional")  # keys
 
 
 class InIndex(NamedTuple):
@@ -33,7 +33,7 @@ class InIndex(NamedTuple):
 
     @property
     def is_somebody(self) -> bool:
-        return self.key not in _NOBODY
+        return self.key not in NOBODY
 
     def is_named(self, text: str) -> bool:
         """Whether each word of the text begins a word of the name, in any of its spellings."""

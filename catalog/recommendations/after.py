@@ -7,41 +7,59 @@ from django.db.models import Q
 from catalog.analyses.models import Analysis
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
-from catalog.recommendations.anchors import Anchor, anchors_of
-from catalog.recommendations.choosing import Suggestion, Wish, suggest
+from catalog.recommendations.anchors import Anchor, anchor_of_recording, anchors_of
+from catalog.recommendations.choosing import CHANGES, Advice, Suggestion, Wish, advise, suggest
 from catalog.recommendations.method_steps import Rungs
 from catalog.search.recognition import Recognised
 
 HOW_MANY = 8
 FIRST_LESSONS = 0.1  # a level; below it, a recording is as plain as the first pages of a method
+IN_FIRST_BOOKS = Q(difficulty__lt=0)
 
 
 def next_after_piece(piece: Piece, limit: int = HOW_MANY) -> list[Suggestion]:
+    return advice_after_piece(piece, limit, changes=0).picks
+
+
+def advice_after_piece(piece: Piece, limit: int = HOW_MANY, changes: int = CHANGES) -> Advice:
     if piece.level is None:
-        return []
+        return Advice()
     wish = _wish(piece.level, anchors_of([piece]), [piece])
     own = Rungs.of_piece(piece)
-    if own and own.grades[0].level < 0 and (near := own.moved((0, 1))):
-        # After a first lesson's piece, the rest of level 0 is already several books away.
-        wish = replace(wish, allowed=wish.allowed & near.condition)
-    return suggest(wish, limit)
+    if own and piece.level == 0 and (near := own.moved((0, 1))):
+        # Level 0 holds several of a method's books, and the rest of level 1 is further still.
+        wish = replace(wish, allowed=wish.allowed & near.condition, rung=own)
+    else:
+        wish = replace(wish, allowed=wish.allowed & ~IN_FIRST_BOOKS, rung=own)
+    return advise(wish, limit, changes)
 
 
 def next_after_recording(analysis: Analysis, recognised: Recognised | None) -> list[Suggestion]:
-    """Leaves out the piece that the recording names, and every piece that has its notes."""
+    return advice_after_recording(analysis, recognised, changes=0).picks
+
+
+def advice_after_recording(
+    analysis: Analysis, recognised: Recognised | None, changes: int = CHANGES
+) -> Advice:
+    """Leaves out the piece that the recording names, and every piece that has its notes.
+
+    Only a recording of a known piece has a world, from which another can be a change.
+    """
     named = analysis.recording and (analysis.recording.offered_to or analysis.recording.piece)
     played = [*filter(None, [named]), *(recognised.pieces if recognised else ())]
-    techniques = tuple(each.name.value for each in analysis.findings.techniques)
-    anchor = Anchor(next(iter(played), None), analysis.vector, analysis.encoder, techniques)
+    anchor = anchor_of_recording(analysis, next(iter(played), None))
     wish = _wish(analysis.whole_level, [anchor], played)
-    return _after_first_lessons(wish) if analysis.level < FIRST_LESSONS else suggest(wish, HOW_MANY)
+    if analysis.level < FIRST_LESSONS:
+        return Advice(_after_first_lessons(wish if played else replace(wish, anchors=[])))
+    return advise(wish, HOW_MANY, changes if played else 0)
 
 
 def _after_first_lessons(wish: Wish) -> list[Suggestion]:
-    """Pieces of the methods' first books, then the rest of level 0."""
-    wish, is_early = replace(wish, levels=(0,)), Q(difficulty__lt=0)
-    early = suggest(replace(wish, allowed=wish.allowed & is_early), HOW_MANY // 2)
-    later = replace(wish, allowed=wish.allowed & ~is_early, taken=[each.piece for each in early])
+    """Pieces of the methods' first books, then the rest of level 0. Few of them have notes."""
+    wish = replace(wish, levels=(0,))
+    early = suggest(replace(wish, allowed=wish.allowed & IN_FIRST_BOOKS), HOW_MANY // 2)
+    taken = [each.piece for each in early]
+    later = replace(wish, allowed=wish.allowed & ~IN_FIRST_BOOKS, taken=taken)
     return early + suggest(later, HOW_MANY - len(early))
 
 

@@ -1,38 +1,31 @@
-"""Choosing a list: like what a pianist knows, taught by others, and not all of one kind."""
+"""Choosing next pieces: those that follow from what a pianist likes, and a few for a change."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
+import numpy as np
 from django.db.models import Q
 
-from catalog.analyses.skills import SKILLS
-from catalog.analyses.techniques import Degree
-from catalog.editing.techniques import techniques_in_row
-from catalog.naming.styles import Style
-from catalog.naming.techniques import in_a_sentence
-from catalog.pieces.conversion import listings_of
-from catalog.pieces.models import LISTED, OFTEN_TAUGHT, LevelSource, Piece
+from catalog.books.models import BookEntry
+from catalog.pieces.models import Piece
 from catalog.pieces.queries import listed_pieces
+from catalog.recommendations import picking
 from catalog.recommendations.anchors import Anchor
-from catalog.search.nearest import nearest
+from catalog.recommendations.candidates import Candidates
+from catalog.recommendations.kinship import Kin, Kinship
+from catalog.recommendations.method_steps import Rungs
+from catalog.recommendations.reasons import Reasons, step_in_words
+from catalog.recommendations.traits import Traits, traits_of
 from inference.levels import HIGHEST_LEVEL
+from inference.notes import Array
 
-CANDIDATES = 60  # from each place: the vector, the taste's eras and styles, and the best known
+CANDIDATES = 100  # are judged in detail
+CHANGES = 3
 HARDEST_STEP = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
-# A likeness runs from 0 to 1. These are worth as much of it:
-TAUGHT_BONUS, ESTIMATE_PENALTY = 0.22, 0.12
 MOST_TAUGHT = 16  # in prominence: beyond it, fame would bring the same few pieces every time
-REPEAT_PENALTIES = {
-    "composer_id": 0.3,
-    "era": 0.07,
-    "form": 0.06,
-    "collection_slug": 0.2,
-    "level": 0.03,
-}
-_COMMON_STYLES = {"", Style.CLASSICAL}  # which say no more than an era does
+# A likeness runs from 0 to 1. These are worth as much of it:
+FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.1, 0.3, 0.6
+ESTIMATED = 0.4  # of fame's worth is lost by a piece whose level is only an estimate
 
 
 @dataclass(frozen=True)
@@ -45,177 +38,115 @@ class Suggestion:
 class Wish:
     level: int  # the pianist's
     levels: tuple[int, ...]  # to choose from
-    anchors: list[Anchor] = field(default_factory=list)  # the most telling first
+    anchors: list[Anchor] = field(default_factory=list)
     allowed: Q = field(default_factory=Q)
-    different: bool = False  # unlike the anchors
-    one_composer: bool = False  # was asked for, so the list need not vary
     taken: list[Piece] = field(default_factory=list)  # chosen already, and not to be echoed
     breadth: int = CANDIDATES
+    any_world: bool = False  # `allowed` names what is wanted, so likeness only ranks it
     with_duets: bool = False
-    rise: int | None = None  # of every piece, if it is counted in a method's books
+    with_carols: bool = False
+    names_anchors: bool = False  # in the reasons, where the page does not
+    rung: Rungs | None = None  # the pianist's, if steps are counted in a method's books
+    styles: tuple[str, ...] = ()  # that they like
+    moods: tuple[str, ...] = ()
+    audience: str = ""
+    books: tuple[int, ...] = ()  # that they own
 
-    @cached_property
+    @property
     def wanted(self) -> Q:
-        first = self.anchors[0].piece if self.different and self.anchors else None
-        wanted = Q(level__in=self.levels) & self.allowed & (~Q(era=first.era) if first else Q())
+        wanted = Q(level__in=self.levels) & self.allowed
         return wanted if self.with_duets else wanted & Q(is_duet=False)
 
 
-class Candidate(NamedTuple):
-    """What a choice goes by. Hundreds are weighed, and whole pieces are slow to load."""
-
-    pk: int
-    parent_id: int | None
-    composer_id: int
-    era: str
-    style: str
-    form: str
-    collection_slug: str
-    level: int
-    level_source: str
-    difficulty: float | None
-    prominence: int
-    span: int | None
+@dataclass(frozen=True)
+class Advice:
+    picks: list[Suggestion] = field(default_factory=list)
+    changes: list[Suggestion] = field(default_factory=list)  # from other worlds than the anchors'
 
 
 def suggest(wish: Wish, limit: int) -> list[Suggestion]:
-    likenesses = _likenesses(wish, max(wish.breadth, limit))
-    worth = {piece: _worth(piece, likeness, wish) for piece, (likeness, _) in likenesses.items()}
-    most_each = limit if wish.one_composer else max(2, math.ceil(limit / 4))
-    taken: Counter[tuple[str, object]] = Counter()
-    chosen: dict[int, Candidate] = {}
+    """Pieces of the anchors' worlds, if need be fewer than `limit`.
 
-    def take(piece: Piece | Candidate) -> None:
-        taken.update(
-            (kind, value) for kind in REPEAT_PENALTIES if (value := getattr(piece, kind)) != ""
-        )
-        taken["work", piece.parent_id or piece.pk] += 1
+    With no anchors, they are much taught and of many kinds.
+    """
+    return advise(wish, limit, changes=0).picks
 
-    def merit(piece: Candidate) -> tuple[bool, bool, float, int]:
-        is_new_work = not taken["work", piece.parent_id or piece.pk]
-        sameness = sum(
-            cost * taken[kind, getattr(piece, kind)] for kind, cost in REPEAT_PENALTIES.items()
-        )
-        has_room = taken["composer_id", piece.composer_id] < most_each
-        return is_new_work, has_room, worth[piece] - sameness, -piece.pk
 
-    for earlier in wish.taken:
-        take(earlier)
-    while worth and len(chosen) < limit:
-        best = max(worth, key=merit)
-        chosen[best.pk] = best
-        del worth[best]
-        take(best)
-    pieces = listed_pieces().in_bulk(chosen)
-    return [
-        Suggestion(pieces[pk], _reason(pieces[pk], wish, likenesses[candidate][1]))
-        for pk, candidate in chosen.items()
-    ]
+def advise(wish: Wish, limit: int, changes: int = CHANGES) -> Advice:
+    """Chooses up to `limit` picks, and apart from them some pieces for a change."""
+    choice = _Choice(wish)
+    picks = choice.picks(limit) if limit else []
+    others = choice.changes(changes, picks) if changes and wish.anchors else []
+    pieces = listed_pieces().in_bulk([kin.piece.pk for kin in picks + others])
+    reasons = Reasons.about(picks + others, wish.books, wish.moods, wish.names_anchors)
+
+    def explained(kin: Kin, is_a_change: bool) -> Suggestion:
+        piece = pieces[kin.piece.pk]
+        why = reasons.for_a_change(kin, piece) if is_a_change else reasons.for_a_pick(kin, piece)
+        return Suggestion(piece, f"{step_in_words(piece, wish.level, wish.rung)}. {why}".strip())
+
+    return Advice([explained(k, False) for k in picks], [explained(k, True) for k in others])
 
 
 def first_that_fits(wish: Wish, preferences: list[Q]) -> Piece | None:
     """The best piece under the first preference that any piece meets, or else under none."""
     for preference in [*preferences, Q()]:
-        if found := suggest(replace(wish, allowed=wish.allowed & preference), 1):
+        if found := suggest(replace(wish, allowed=wish.allowed & preference, any_world=True), 1):
             return found[0].piece
     return None
 
 
-def _likenesses(wish: Wish, each: int) -> dict[Candidate, tuple[float, Anchor | None]]:
-    """For each candidate, how like it is to the anchor that it is most like."""
-    by_vector: dict[int, tuple[float, Anchor]] = {}
-    for anchor in wish.anchors:
-        if anchor.vector is not None:
-            for rank, piece_id in enumerate(
-                nearest(anchor.vector, anchor.encoder, wish.wanted, each)
-            ):
-                likeness = 1 - 0.6 * math.sqrt(rank / each)
-                if likeness > by_vector.get(piece_id, (0,))[0]:
-                    by_vector[piece_id] = likeness, anchor
-    known = [anchor.piece for anchor in wish.anchors if anchor.piece]
-    eras = Q(era__in={piece.era for piece in known})
-    ids = {*by_vector, *_best_known(wish.wanted, each)}
-    if known:
-        ids.update(_best_known(wish.wanted & (~eras if wish.different else eras), each))
-    if not wish.different and (styles := {piece.style for piece in known} - _COMMON_STYLES):
-        ids.update(_best_known(wish.wanted & Q(style__in=styles), each))
-    candidates = map(
-        Candidate._make, Piece.objects.filter(pk__in=ids).values_list(*Candidate._fields)
-    )
-    return {
-        piece: by_vector.get(piece.pk) or _by_facts(piece, wish.anchors) for piece in candidates
-    }
+class _Choice:
+    """One wish's candidates, which are read once for the picks and the changes."""
 
+    def __init__(self, wish: Wish) -> None:
+        self.wish = wish
+        self.pieces = Candidates(wish.wanted, wish.anchors or [Anchor(Traits())])
+        self.kinship = Kinship(self.pieces, wish.with_carols)
+        self.taken = list(traits_of(piece.pk for piece in wish.taken).values())
 
-def _best_known(wanted: Q, limit: int) -> list[int]:
-    pieces = Piece.objects.filter(LISTED, wanted).order_by("-prominence", "pk")
-    return list(pieces.values_list("pk", flat=True)[:limit])
+    def picks(self, limit: int) -> list[Kin]:
+        wish = self.wish
+        has_a_world = any(not anchor.is_a_liking for anchor in wish.anchors)
+        favour = self._favour(FAME_AS_TIE_BREAK if has_a_world else FAME_ALONE)
+        ranked = self.kinship.likest(max(wish.breadth, 4 * limit), favour)
+        kin = [each for each in ranked if each.is_kindred or wish.any_world]
+        costs = picking.WITHIN_A_WORLD if has_a_world else picking.ACROSS_WORLDS
+        return picking.pick(self._worth(kin, favour), limit, costs, self.taken)
 
+    def changes(self, limit: int, picks: list[Kin]) -> list[Kin]:
+        favour = self._favour(FAME_FOR_A_CHANGE)
+        worth = self._worth(self.kinship.strangers(4 * limit, favour), favour)
+        taken = [*self.taken, *(each.piece for each in picks)]
+        return picking.pick(worth, limit, picking.EACH_ANOTHER_WORLD, taken)
 
-def _by_facts(piece: Candidate, anchors: list[Anchor]) -> tuple[float, Anchor | None]:
-    """How like the likest anchor a piece is, by era, style, composer and form, and that anchor.
-
-    A piece that has a vector, and is not among the nearest, is known to be less like.
-    """
-
-    def likeness(anchor: Anchor) -> float:
-        other = anchor.piece
-        shared = other and (
-            2 * (piece.era == other.era)
-            + 2 * (piece.style == other.style and piece.style not in _COMMON_STYLES)
-            + (piece.composer_id == other.composer_id)
-            + (bool(piece.form) and piece.form == other.form)
+    def _favour(self, fame: float) -> Array:
+        """What speaks for each candidate, whatever it is like."""
+        pieces, wish = self.pieces, self.wish
+        taught = np.log1p(np.minimum(pieces.prominence, MOST_TAUGHT)) / np.log1p(MOST_TAUGHT)
+        said = (
+            1.5 * self._is_owned
+            + pieces.style.among(*wish.styles)
+            + pieces.mood.among(*wish.moods)
+            + 0.5 * pieces.audience.among(wish.audience) * bool(wish.audience)
         )
-        is_measured = anchor.vector is not None and piece.span is not None
-        return (0.1 + 0.05 * (shared or 0)) if is_measured else (0.3 + 0.12 * (shared or 0))
+        # What they have said always counts for more than fame does.
+        return np.asarray(fame * (taught - ESTIMATED * pieces.is_estimated + 1.2 * said))
 
-    anchor = max(anchors, key=likeness, default=None)
-    return likeness(anchor) if anchor else 0, Anchor(anchor.piece) if anchor else None
+    @cached_property
+    def _is_owned(self) -> Array:
+        owned = BookEntry.objects.filter(book__in=self.wish.books).order_by()
+        return self.pieces.among(owned.values_list("piece", flat=True))
 
-
-def _worth(piece: Candidate, likeness: float, wish: Wish) -> float:
-    taught = TAUGHT_BONUS * math.log(1 + min(piece.prominence, MOST_TAUGHT))
-    guessed = ESTIMATE_PENALTY * (piece.level_source == LevelSource.ESTIMATE)
-    too_hard = 3 * max(0, (piece.difficulty or 0) - HARDEST_STEP) * (wish.level < HIGHEST_LEVEL)
-    return (-likeness if wish.different else likeness) + taught - guessed - too_hard
-
-
-def _reason(piece: Piece, wish: Wish, anchor: Anchor | None) -> str:
-    rise = (piece.level or 0) - wish.level if wish.rise is None else wish.rise
-    step = "A little easier" if rise < 0 else ("Same level", "A step up", "A stretch")[min(rise, 2)]
-    known = anchor.piece if anchor else None
-    boards = sum(not board.is_method for board, _ in listings_of(piece))
-    if wish.different and wish.anchors:
-        is_new_era = piece.era and all(
-            piece.era != each.piece.era for each in wish.anchors if each.piece
-        )
-        why = f"a change to {piece.era} music" if is_new_era else "a change of style"
-    elif known and known.composer_id == piece.composer_id:
-        why = f"more {piece.composer.surname}"
-    elif anchor and anchor.vector is not None:
-        is_one_of_several = known and len(wish.anchors) > 1
-        why = (
-            f"writing like {known.composer.surname}’s {known.title}"
-            if known and is_one_of_several
-            else "similar writing"
-        )
-    elif boards > 1:
-        why = f"listed by {boards} boards"
-    else:
-        why = (
-            "of the same era"
-            if known and known.era == piece.era
-            else "often taught"
-            if piece.prominence >= OFTEN_TAUGHT
-            else "worth a look"
-        )
-    trains = _what_it_trains(piece, anchor)
-    return f"{step}, and {why}." + (f" Good for {trains}." if trains else "")
-
-
-def _what_it_trains(piece: Piece, anchor: Anchor | None) -> str:
-    """A marked technique, by preference one that carries on from the anchor; or else a skill."""
-    met = {*anchor.techniques, *(anchor.piece.techniques if anchor.piece else ())} if anchor else ()
-    if marked := [mark.name for mark in techniques_in_row(piece) if mark.degree > Degree.SLIGHT]:
-        return in_a_sentence(min(marked, key=lambda name: name not in met))
-    return SKILLS[piece.skills[0]].lower() if piece.skills else ""
+    def _worth(self, kin: list[Kin], favour: Array) -> dict[Kin, float]:
+        """Leaves out other versions of the anchors' tunes, which are not new."""
+        favours = dict(zip(self.pieces.ids.tolist(), favour.tolist(), strict=True))
+        known = {tune for anchor in self.wish.anchors for tune in anchor.traits.titles}
+        steepness = 3 * (self.wish.level < HIGHEST_LEVEL)
+        return {
+            each: each.likeness
+            + favours[each.piece.pk]
+            - steepness * max(0, (each.piece.difficulty or 0) - HARDEST_STEP)
+            for each in kin
+            if not (each.piece.is_arrangement and known & each.piece.titles)
+        }

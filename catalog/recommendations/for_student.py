@@ -5,10 +5,12 @@ from dataclasses import replace
 from django.db.models import Q, TextChoices
 
 from catalog.browsing.browse import Browse
+from catalog.naming.styles import Style
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
-from catalog.recommendations.anchors import MOST_ANCHORS, anchors_of
-from catalog.recommendations.choosing import Suggestion, Wish, suggest
+from catalog.recommendations.anchors import Anchor, anchors_of
+from catalog.recommendations.choosing import CHANGES, Advice, Suggestion, Wish, advise, suggest
+from catalog.recommendations.likings import anchors_for
 from catalog.recommendations.method_steps import Rungs
 from catalog.students.standing import Standing
 from inference.levels import HIGHEST_LEVEL
@@ -29,6 +31,8 @@ _RISES: dict[str, tuple[int, ...]] = {
     Aim.STEP_UP: (1,),
     Aim.STRETCH: (2,),
 }
+# These filters narrow a world. Any other says what to play, wherever it lies.
+_WITHIN_A_WORLD = {"minutes", "women", "mood", "key", "span", "has", "source", "version", "exclude"}
 
 
 def starting_level(standing: Standing, like: Piece | None) -> int | None:
@@ -48,43 +52,88 @@ def next_for_student(
     only: Browse | None = None,
     limit: int = HOW_MANY,
 ) -> list[Suggestion]:
-    """Suggest a student's next pieces.
+    """The picks of `advice_for_student`, without the work of finding changes."""
+    wish = _wish(standing, level, aim, like, only or Browse())
+    return _unlike(wish, limit) if different else _advice(wish, aim, limit, changes=0).picks
+
+
+def advice_for_student(
+    standing: Standing,
+    level: int,
+    aim: str = Aim.STEP_UP,
+    *,
+    like: Piece | None = None,
+    different: bool = False,
+    only: Browse | None = None,
+    limit: int = HOW_MANY,
+) -> Advice:
+    """A student's next pieces, and some for a change. With `different`, all are for a change.
 
     `like` stands in for all that they liked, and `only` narrows the choice.
     """
+    wish = _wish(standing, level, aim, like, only or Browse())
+    return Advice(_unlike(wish, limit)) if different else _advice(wish, aim, limit, CHANGES)
+
+
+def _unlike(wish: Wish, limit: int) -> list[Suggestion]:
+    if wish.anchors:
+        return advise(wish, 0, changes=limit).changes
+    usual = [each.piece.pk for each in suggest(wish, limit)]  # is all that it can differ from
+    return suggest(replace(wish, allowed=wish.allowed & ~Q(pk__in=usual)), limit)
+
+
+def _advice(wish: Wish, aim: str, limit: int, changes: int) -> Advice:
+    if wish.any_world:
+        return advise(wish, limit, changes=0)
+    if not (books := wish.rung and wish.names_anchors and wish.rung.moved(_RISES[aim])):
+        return advise(wish, limit, changes)
+    # The method's own books begin the list, and make up to half of it.
+    in_books = replace(wish, allowed=wish.allowed & books.in_its_books, any_world=True)
+    own = suggest(in_books, (limit + 1) // 2)
+    rest = advise(replace(wish, taken=[each.piece for each in own]), limit - len(own), changes)
+    return Advice(own + rest.picks, rest.changes)
+
+
+def _wish(standing: Standing, level: int, aim: str, like: Piece | None, only: Browse) -> Wish:
+    student, asked = standing.student, only.chosen
+    anchors = anchors_of([like]) if like else anchors_for(standing)
     levels = tuple({min(max(level + rise, 0), HIGHEST_LEVEL) for rise in _RISES[aim]})
-    allowed = Q(standing.allowed, *(only.conditions.values() if only else ()))
-    rise = None
-    if rungs := _method_books_for(standing, level, aim):
-        levels, allowed, rise = rungs.levels, allowed & rungs.condition, max(_RISES[aim])
+    allowed = Q(standing.allowed, *only.conditions.values())
+    rung = _rung_of(standing, level, anchors)
+    if books := rung and rung.moved(_RISES[aim]):
+        levels, allowed = books.levels, allowed & books.condition
     allowed &= ~Q(pk__in=families_of([like])) if like else Q()
-    is_specific = bool(only and "composer" in only.chosen)
-    allowed &= Q() if is_specific else fits_a_lesson(max(levels))
-    anchors = anchors_of([like] if like else standing.liked(MOST_ANCHORS))
-    with_duets = bool(only and "duets" in only.chosen)
-    wish = Wish(
-        level, levels, anchors, allowed, different, is_specific, with_duets=with_duets, rise=rise
+    allowed &= Q() if "composer" in asked else fits_a_lesson(max(levels))
+    return Wish(
+        level,
+        levels,
+        anchors,
+        allowed,
+        any_world=bool(only.conditions.keys() - _WITHIN_A_WORLD),
+        with_duets="duets" in asked,
+        with_carols=asked.get("style") == Style.CHRISTMAS,
+        names_anchors=not like,
+        rung=rung if books else None,
+        styles=() if like else tuple(student.styles),
+        moods=tuple(student.moods),
+        audience=student.audience,
+        books=tuple(book.pk for book in standing.books),
     )
-    if different and not anchors:  # all that it can differ from is the usual list
-        usual = suggest(replace(wish, different=False), limit)
-        wish = replace(wish, allowed=allowed & ~Q(pk__in=[each.piece.pk for each in usual]))
-    return _led_by(rungs, wish, limit) if rungs else suggest(wish, limit)
 
 
-def _led_by(books: Rungs, wish: Wish, limit: int) -> list[Suggestion]:
-    """Begins with the method's own books, which fame would crowd out, for up to half the list."""
-    own = suggest(replace(wish, allowed=wish.allowed & books.in_its_books), (limit + 1) // 2)
-    taken = [each.piece for each in own]
-    others = wish.allowed & ~Q(pk__in=families_of(taken))
-    return own + suggest(replace(wish, allowed=others, taken=taken), limit - len(own))
+def _rung_of(standing: Standing, level: int, anchors: list[Anchor]) -> Rungs | None:
+    """Their place on a method's ladder, while they are at the level that they gave.
 
-
-def _method_books_for(standing: Standing, level: int, aim: str) -> Rungs | None:
-    """Where the aim leads on their method's ladder, while they are at the level that they gave."""
-    stated = standing.student.stated_rung
-    if not stated or level != standing.student.stated_level:
+    If they gave none and have played only from the first books, it is the furthest of those.
+    """
+    student = standing.student
+    if stated := student.stated_rung:
+        return Rungs(stated[0], (stated[1],)) if level == student.stated_level else None
+    played = [Rungs.of_piece(anchor.piece) for anchor in anchors if anchor.piece]
+    if level or not all(played):
         return None
-    return Rungs(stated[0], (stated[1],)).moved(_RISES[aim])
+    early = (each for each in played if each and 0 in each.levels)
+    return max(early, key=lambda each: each.grades[0].level, default=None)
 
 
 def fits_a_lesson(level: int) -> Q:

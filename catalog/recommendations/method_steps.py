@@ -28,12 +28,27 @@ class Rungs:
 
     def moved(self, rises: Iterable[int]) -> Self | None:
         """The levels that lie so many steps above the first. None if one is past the last book."""
-        steps = self.method.steps
-        place = max(n for n, step in enumerate(steps) if step.level <= self.grades[0].level)
+        steps, place = self.method.steps, self._place(self.grades[0])
         places = sorted({max(place + rise, 0) for rise in rises})
         if places[-1] >= len(steps):
             return None
         return type(self)(self.method, tuple(steps[each] for each in places))
+
+    def rise_to(self, piece: Piece) -> int | None:
+        """How many steps the piece lies above the first, if it is in any method's books."""
+        listed = dict(listings_of(piece))
+        own = Rungs.of_piece(piece)
+        if grades := listed.get(self.method):
+            place = max(map(self._place, grades))
+        elif own:
+            apart = [abs(step.level - own.grades[0].level) for step in self.method.steps]
+            place = apart.index(min(apart))
+        else:
+            return None
+        return place - self._place(self.grades[0])
+
+    def _place(self, grade: Grade) -> int:
+        return max(n for n, step in enumerate(self.method.steps) if step.level <= grade.level)
 
     @property
     def levels(self) -> tuple[int, ...]:

@@ -1,11 +1,154 @@
-"""Saying what two pieces share."""
+"""Saying why a piece is suggested, from facts that we hold, and not twice in the same words."""
 
-from catalog.naming.techniques import in_a_sentence
-from catalog.pieces.models import Piece
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from catalog.books.models import Book
+from catalog.naming.styles import Style
+from catalog.pieces.conversion import listings_of
+from catalog.pieces.list_names import list_label
+from catalog.pieces.models import OFTEN_TAUGHT, Piece
+from catalog.recommendations import phrases
+from catalog.recommendations.anchors import Anchor
+from catalog.recommendations.kinship import Kin
+from catalog.recommendations.method_steps import Rungs
+from catalog.recommendations.traits import Traits, traits_of
+from catalog.syllabuses.models import Syllabus
+
+WORN = 1.5  # places that a phrase drops among the true ones, each time that a list uses it
+_LIKED = {style.value: style.label.lower() for style in Style} | {
+    Style.CLASSICAL: "classical music",
+    Style.STUDY: "studies",
+    Style.TEACHING: "modern teaching pieces",
+    Style.MINIMALIST: "minimalist music",
+    Style.LATIN: "Latin music",
+    Style.FILM: "film music",
+    Style.GAMES: "game music",
+    Style.FOLK: "folk music",
+    Style.CHRISTMAS: "Christmas music",
+}
+
+
+def step_in_words(piece: Piece, level: int, rung: Rungs | None) -> str:
+    """How far it lies from the pianist. A method's first books all lie within level 0."""
+    rise = rung.rise_to(piece) if rung else None
+    rise = (piece.level or 0) - level if rise is None else rise
+    return "A little easier" if rise < 0 else ("Same level", "A step up", "A stretch")[min(rise, 2)]
 
 
 def what_they_share(known: Piece, piece: Piece) -> str:
     """Words for `piece`, such as "more Chopin", with no capital or stop. Perhaps none."""
-    if shared := [name for name in piece.techniques if name in known.techniques]:
-        return f"the same {in_a_sentence(shared[0])}"
-    return f"more {piece.composer.surname}" if known.composer_id == piece.composer_id else ""
+    traits = traits_of([known.pk, piece.pk])
+    one, other = traits[known.pk], traits[piece.pk]
+    kinship = next(phrases.kinships(one, other, known.composer, piece), "")
+    likeness = next(phrases.likenesses(one, other), "")
+    return _joined(kinship or phrases.kind_of(other) * bool(likeness), likeness)
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """Words the reasons of one list."""
+
+    books: dict[int, Book]
+    syllabuses: dict[int, Syllabus]
+    owned: Sequence[int]
+    liked_moods: Sequence[str]
+    names_anchors: bool
+    _used: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def about(
+        cls, kin: list[Kin], owned: Sequence[int], liked_moods: Sequence[str], names_anchors: bool
+    ) -> Self:
+        books = {book for k in kin for book in (*k.piece.books, *k.anchor.traits.books)}
+        places = {place for k in kin for place in k.piece.places if place in k.anchor.traits.places}
+        syllabuses = Syllabus.objects.in_bulk([int(place.split("|")[0]) for place in places])
+        return cls(Book.objects.in_bulk(books), syllabuses, owned, liked_moods, names_anchors)
+
+    def for_a_pick(self, kin: Kin, piece: Piece) -> str:
+        anchor, known, own = kin.anchor, kin.anchor.traits, kin.piece
+        if anchor.is_a_liking:
+            return self._sentences(self._as_liked(kin, piece), own, known)
+        theirs = anchor.piece.composer if anchor.piece else None
+        kinship = self._fresh(phrases.kinships(known, own, theirs, piece)) if theirs else ""
+        likeness = self._fresh(self._likenesses(known, own))
+        if not (likeness or theirs):
+            likeness = "among the nearest to your recording by its notes"
+        kind = kinship or phrases.kind_of(own, with_mood=own.mood != known.mood)
+        origin = f"after {_name(anchor)}: " * (self.names_anchors and bool(kinship or likeness))
+        return self._sentences(origin + _joined(kind, likeness), own, known)
+
+    def for_a_change(self, kin: Kin, piece: Piece) -> str:
+        known, own = kin.anchor.traits, kin.piece
+        likeness = self._fresh(phrases.likenesses(known, own)) if kin.anchor.piece else ""
+        if likeness and self.names_anchors:
+            is_comparison = "the same" in likeness
+            likeness = f"{likeness} as {_name(kin.anchor)}" * is_comparison
+        kind = phrases.kind_of(own, with_mood=own.mood != known.mood or not likeness)
+        return self._sentences(f"for a change, {_joined(kind, likeness)}", own, Traits())
+
+    def _as_liked(self, kin: Kin, piece: Piece) -> str:
+        """For a piece that follows from no other."""
+        liked, own = kin.anchor.traits, kin.piece
+        kind = phrases.kind_of(own, with_mood=True)
+        taught = self._fresh(_how_taught(piece))
+        if liked.style and kin.is_kindred:
+            kind = f"you like {_LIKED[liked.style]}: {kind}"
+        elif own.mood in self.liked_moods:
+            kind = f"you like {own.mood} music: {phrases.kind_of(own)}"
+        return _joined(kind, taught)
+
+    def _likenesses(self, known: Traits, piece: Traits) -> Iterator[str]:
+        of_the_music = list(phrases.likenesses(known, piece))
+        yield from of_the_music[:1]
+        books, theirs = ([self.books[pk] for pk in each.books] for each in (piece, known))
+        shared = [book for book in books if book in theirs and book.pk not in self.owned]
+        yield from (f"in the same book ({book.title})" for book in shared[:1])
+        yield from of_the_music[1:]
+        series = {book.series for book in theirs if book.kind != Book.Kind.EXAM} - {""}
+        if not any(book in theirs for book in books):
+            yield from [f"in the same series ({b.title})" for b in books if b.series in series][:1]
+        for place in sorted({*known.places} & {*piece.places})[:1]:
+            syllabus, name, _ = place.split("|")
+            listed = list_label(name) if len(name) == 1 else f"{name} list"
+            yield f"beside it on {self.syllabuses[int(syllabus)].series}’s {listed}"
+
+    def _sentences(self, first: str, piece: Traits, known: Traits) -> str:
+        """Adds what is new in the piece, and that they have it already."""
+        new = self._fresh(phrases.differences(known, piece))
+        books = (self.books[pk] for pk in piece.books if pk in self.owned)
+        owned = next((f"You have it in {book.title}." for book in books), "")
+        return " ".join(filter(None, [f"{first[0].upper()}{first[1:]}.", new, owned]))
+
+    def _fresh(self, true: Iterable[str]) -> str:
+        """The most telling phrase, unless the list has worn it out."""
+        places = {phrase: place + WORN * self._used[phrase] for place, phrase in enumerate(true)}
+        best = min(places, key=places.__getitem__, default="")
+        self._used[best] += 1
+        return best
+
+
+def _how_taught(piece: Piece) -> Iterator[str]:
+    listings = listings_of(piece)
+    boards = [board for board, _ in listings if not board.is_method]
+    if len(boards) > 1:
+        yield f"listed by {len(boards)} boards"
+    for board, grades in listings:
+        where = "in" if board.is_method else "listed at"
+        yield f"{where} {board} {grades[-1].name}"
+    if piece.prominence >= OFTEN_TAUGHT:
+        yield "often taught"
+
+
+def _name(anchor: Anchor) -> str:
+    piece = anchor.piece
+    if not piece:
+        return "your recording"
+    is_generic = anchor.traits.has_composer and not anchor.traits.titles
+    return f"{piece.composer.surname}’s {piece.title}" if is_generic else piece.title
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))

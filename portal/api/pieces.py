@@ -14,7 +14,7 @@ from catalog.pieces.evidence import Weighing
 from catalog.pieces.queries import arrangements_by_level, slice_of
 from catalog.pieces.scores import imslp_page
 from catalog.pieces.siblings import Siblings
-from catalog.recommendations.after import HOW_MANY, next_after_piece
+from catalog.recommendations.after import HOW_MANY, advice_after_piece
 from catalog.search.query import MAX_QUERY_LENGTH
 from catalog.search.tunes import arrangements_of
 from catalog.syllabuses.places import places_of
@@ -184,7 +184,7 @@ def piece(request: HttpRequest, id: int) -> dict[str, Any]:
 
 
 @router.get(
-    "/{id}/next", response=Suggested, summary="The nearest pieces, from this level to one above"
+    "/{id}/next", response=Suggested, summary="Kindred pieces, from this level to one above"
 )
 def next_pieces(request: HttpRequest, id: int, wanted: Query[Next]) -> dict[str, Any]:
-    return suggested(next_after_piece(piece_with_id(id), wanted.limit))
+    return suggested(advice_after_piece(piece_with_id(id), wanted.limit))

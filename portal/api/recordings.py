@@ -11,7 +11,7 @@ from ninja.files import UploadedFile
 from catalog.analyses.models import Analysis
 from catalog.analyses.techniques import Mark, marks_of
 from catalog.plumbing import jobs
-from catalog.recommendations.after import next_after_recording
+from catalog.recommendations.after import advice_after_recording
 from catalog.recordings.models import Recording
 from catalog.recordings.uploads import change_tempo, recordings_of, submit_recording
 from catalog.search.recognition import recognise
@@ -145,7 +145,7 @@ def next_after(request: MembersRequest, id: UUID) -> dict[str, Any]:
     graded = recording(request, id)
     if not hasattr(graded, "analysis"):
         raise UnusableInput("This recording has no level.")
-    return suggested(next_after_recording(graded.analysis, recognise(graded.analysis)))
+    return suggested(advice_after_recording(graded.analysis, recognise(graded.analysis)))
 
 
 @router.delete("/{id}", response={204: None}, summary="Delete it, with its file and its result")

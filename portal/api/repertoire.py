@@ -5,7 +5,7 @@ from ninja import Body, Field, Query, Router, Schema
 
 from catalog.browsing.browse import Browse
 from catalog.browsing.filters import DuetsWanted, GradeName
-from catalog.recommendations.for_student import HOW_MANY, Aim, next_for_student
+from catalog.recommendations.for_student import HOW_MANY, Aim, advice_for_student
 from catalog.students.models import RepertoireEntry
 from catalog.students.repertoire import (
     forget_piece,
@@ -103,7 +103,7 @@ def my_next(request: MembersRequest, wanted: Query[Wanted]) -> dict[str, Any]:
     if (level := standing.level if wanted.level is None else wanted.level) is None:
         raise UnusableInput("Mark a piece as learned, or give a level.")
     only = Browse(duets=wanted.duets)
-    return suggested(next_for_student(standing, level, wanted.aim, only=only, limit=wanted.limit))
+    return suggested(advice_for_student(standing, level, wanted.aim, only=only, limit=wanted.limit))
 
 
 @router.put("/{piece_id}", response=EntryOut, summary="Mark a piece")

@@ -11,7 +11,7 @@ from catalog.analyses.techniques import Mark, Source
 from catalog.naming.styles import Mood, Style
 from catalog.pieces.models import LevelSource, Piece, Sound
 from catalog.pieces.queries import pieces_with_ids
-from catalog.recommendations.choosing import Suggestion
+from catalog.recommendations.choosing import Advice, Suggestion
 from inference.eras import Era
 from inference.levels import HIGHEST_LEVEL
 from inference.techniques.findings import Technique
@@ -102,7 +102,8 @@ class SuggestionOut(PieceOut):
 
 
 class Suggested(Schema):
-    items: list[SuggestionOut]
+    items: list[SuggestionOut] = Field(description="Fewer than asked for, if few pieces fit.")
+    changes: list[SuggestionOut] = Field(description="A few of another style or period.")
 
 
 def described(piece: Piece) -> dict[str, Any]:
@@ -110,8 +111,11 @@ def described(piece: Piece) -> dict[str, Any]:
     return vars(piece) | {"url": url, "composer": composer, "version": piece.version}
 
 
-def suggested(suggestions: list[Suggestion]) -> dict[str, Any]:
-    return {"items": [described(each.piece) | {"reason": each.reason} for each in suggestions]}
+def suggested(advice: Advice) -> dict[str, Any]:
+    def explained(suggestions: list[Suggestion]) -> list[dict[str, Any]]:
+        return [described(each.piece) | {"reason": each.reason} for each in suggestions]
+
+    return {"items": explained(advice.picks), "changes": explained(advice.changes)}
 
 
 def piece_with_id(id: int, request: HttpRequest | None = None) -> Piece:

@@ -20,7 +20,7 @@ from catalog.pieces.conversion import is_placed_by_a_method, listings_of
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import arrangements_by_level, landmarks, parts_of, piece_at
 from catalog.pieces.visibility import is_public
-from catalog.recommendations.after import next_after_piece
+from catalog.recommendations.after import advice_after_piece
 from catalog.recordings.uploads import with_results
 from catalog.students.models import RepertoireEntry
 from portal.accounts.ownership import student_of, student_url, user_of
@@ -101,7 +101,7 @@ def piece(request: HttpRequest, slug: str) -> HttpResponse:
         "heard": heard
         and {"levels": heard, "low": min(heard), "high": max(heard), "middle": median(heard)},
         "video_search": scores.video_search(piece),
-        "suggestions": next_after_piece(piece),
+        "advice": advice_after_piece(piece),
     }
     return render(request, "pieces/piece.html", context)
 

@@ -8,10 +8,10 @@ from catalog.analyses.skills import SKILLS
 from catalog.browsing.browse import Browse
 from catalog.pieces.queries import piece_at
 from catalog.pieces.visibility import public_composers
-from catalog.recommendations.for_student import Aim, next_for_student, starting_level
+from catalog.recommendations.for_student import Aim, advice_for_student, starting_level
 from catalog.students.standing import Standing
 from inference.levels import HIGHEST_LEVEL
-from portal.accounts.ownership import student_of
+from portal.accounts.ownership import student_of, student_url
 from portal.pieces.forms import BrowseForm
 
 
@@ -27,12 +27,12 @@ class NextForm(forms.Form):
 def next_pieces(request: HttpRequest) -> HttpResponse:
     form, only = NextForm(request.GET), BrowseForm(request.GET).browse() or Browse()
     if not form.is_valid():
-        return redirect("next")
+        return redirect(student_url(request, "next"))
     standing, wanted = Standing.of(student_of(request)), form.cleaned_data
     like, aim = piece_at(wanted["like"]), wanted["aim"] or Aim.STEP_UP
     level = starting_level(standing, like) if wanted["level"] is None else wanted["level"]
     if level is None:
-        return redirect("start")
+        return redirect(student_url(request, "start"))
     context = {
         "level": level,
         "standing": standing,
@@ -45,7 +45,7 @@ def next_pieces(request: HttpRequest) -> HttpResponse:
         "composer": public_composers().filter(key=only.chosen.get("composer")).first(),
         "skill": SKILLS.get(only.chosen.get("skill", "")),
         "technique": only.technique,
-        "suggestions": next_for_student(
+        "advice": advice_for_student(
             standing, level, aim, like=like, different=wanted["different"], only=only
         ),
     }

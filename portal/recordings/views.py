@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from catalog.plumbing.jobs import QUIET_FOR, Status
-from catalog.recommendations.after import next_after_recording
+from catalog.recommendations.after import advice_after_recording
 from catalog.recordings.files import is_held_by_another
 from catalog.recordings.jobs import queued_before
 from catalog.recordings.models import FILE_IS_GONE, Recording
@@ -157,7 +157,7 @@ def _recording_page(request: HttpRequest, recording: Recording) -> HttpResponse:
     if not recording.holds_sound and may_see_score(request, recording):
         context["score_url"] = reverse("recording-score", args=[recording.pk])
     context["is_public"] = is_public(recording)
-    context["suggestions"] = next_after_recording(recording.analysis, recognised)
+    context["advice"] = advice_after_recording(recording.analysis, recognised)
     return render(request, "recordings/result.html", context)
 
 

@@ -75,7 +75,8 @@ def test_a_tune_takes_nothing_from_its_arrangements_and_is_neither_suggested_nor
     state_level(student := student_for(make_user()), 1)
     assert readiness(Standing.of(student), tune) is None
     assert anchors_of([tune])[0].vector is None
-    assert [each.piece for each in next_after_piece(make_piece(published_level=1))] == [heard]
+    another = make_arrangement(make_piece("Surprise", BEETHOVEN), "Agay", published_level=1)
+    assert [each.piece for each in next_after_piece(another)] == [heard]
     assert [item.piece for item in queue()] == [heard]
 
 

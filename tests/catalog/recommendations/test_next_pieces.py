@@ -1,8 +1,18 @@
 import pytest
 
-from catalog.recommendations.after import next_after_piece, next_after_recording
+from catalog.models import Composer
+from catalog.recommendations.after import advice_after_piece, next_after_piece, next_after_recording
+from catalog.recommendations.choosing import Advice
 from catalog.search.recognition import recognise
-from tests.factories import finding, make_analysis, make_piece, make_recording
+from tests.factories import (
+    finding,
+    make_analysis,
+    make_arrangement,
+    make_book,
+    make_piece,
+    make_recording,
+    put_in_book,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -14,7 +24,7 @@ def titles(suggestions):
 def test_the_nearest_come_first_from_its_level_to_one_above():
     piece = make_piece("Known", angle=0, published_level=4)
     for title, angle, level in [
-        ("far", 80, 4),
+        ("far", 60, 4),
         ("near", 10, 5),
         ("easier", 1, 3),
         ("too hard", 1, 6),
@@ -35,24 +45,83 @@ def test_no_part_of_the_same_work_is_suggested():
 
 def test_vectors_of_another_encoder_are_never_compared():
     make_piece("Old", "Muzio Clementi", angle=0, encoder="old")
-    make_piece("Current", "Muzio Clementi", angle=80)
-    current, old = next_after_piece(make_piece(angle=0))
-    assert ("similar writing" in current.reason, "similar writing" in old.reason) == (True, False)
+    make_piece("Current", "Muzio Clementi", angle=60)
+    assert titles(next_after_piece(make_piece("Known", angle=0)))[0] == "Current"
 
 
-def test_a_piece_without_a_vector_takes_part_by_its_era_and_composer():
-    piece = make_piece("Mozzie", "Elissa Milne", era="Modern", published_level=1)
-    make_piece("Minuet", published_level=1)
-    make_piece("Gold Rush", "Elissa Milne", era="Modern", published_level=2)
-    assert titles(next_after_piece(piece)) == ["Gold Rush", "Minuet"]
+def test_fame_breaks_a_tie_and_no_more():
+    piece = make_piece("Nocturne", published_level=5)
+    for title, renown in [("Obscure", 0), ("Famous", 15), ("Nocturne in B", 0)]:
+        make_piece(title, published_level=5, renown=renown)
+    assert titles(next_after_piece(piece)) == ["Nocturne in B", "Famous", "Obscure"]
 
 
-def test_taught_pieces_come_before_nearer_ones_that_nobody_lists():
-    piece = make_piece(angle=0)
-    for number in range(10):
-        make_piece("Ländler", "Franz Schubert", angle=1 + number)
-    make_piece("Taught", "Edvard Grieg", angle=30, published_level=5, listings=[("abrsm", "5")])
-    assert titles(next_after_piece(piece))[0] == "Taught"
+def test_a_piece_with_no_notes_is_followed_by_its_book_its_subject_and_its_mood():
+    teaching = {"era": "Modern", "style": "teaching", "published_level": 2}
+    played = make_piece("By the River", "Ada Quillon", mood="calm", **teaching)
+    put_in_book(played, book := make_book("Postcards"))
+    make_piece("Stampede", "Bo First", mood="lively", renown=15, **teaching)
+    put_in_book(make_piece("Lanterns", "Bo Second", **teaching), book)
+    make_piece("Ocean Waves", "Bo Third", **teaching)
+    make_piece("Hush", "Bo Fourth", mood="calm", **teaching)
+    assert {each.piece.title: each.reason for each in next_after_piece(played)} == {
+        "Lanterns": "Same level. Another teaching piece, in the same book (Postcards).",
+        "Ocean Waves": "Same level. Another piece about water.",
+        "Hush": "Same level. Another teaching piece, in the same calm mood.",
+    }
+
+
+def test_composers_of_one_time_and_country_are_kin():
+    late = {"era": "20th century", "published_level": 8}
+    for name, born, country in [
+        ("Far Later", 1923, "Hungary"),
+        ("Far Away", 1865, "Russia"),
+        ("Near Neighbour", 1870, "France"),
+        ("Known Before", 1862, "France"),
+    ]:
+        played = make_piece(name, name, **late)
+        Composer.objects.filter(name=name).update(born=born, country=country)
+    assert titles(next_after_piece(played))[:2] == ["Near Neighbour", "Far Away"]
+
+
+def test_another_world_is_offered_apart_and_never_fills_the_list():
+    level = {"published_level": 7}
+    rag = make_piece("Maple Rag", "Scott Joplin", style="ragtime", era="20th century", **level)
+    make_piece("Frog Rag", "James Scott", style="ragtime", era="20th century", **level)
+    make_piece("Gavotte", "Bach", style="classical", era="Baroque", renown=15, **level)
+    advice = advice_after_piece(rag)
+    assert (titles(advice.picks), titles(advice.changes)) == (["Frog Rag"], ["Gavotte"])
+    assert advice.changes[0].reason == "Same level. For a change, a Baroque gavotte."
+
+
+def test_christmas_music_follows_only_christmas_music():
+    facts = {"era": "Modern", "published_level": 2}
+    plain = make_piece("Hill Song", style="teaching", **facts)
+    carol = make_piece("Holly Bough", style="christmas", **facts)
+    make_piece("Bright Star", style="christmas", **facts)
+    make_piece("Santa’s Sleigh", style="teaching", **facts)
+    assert advice_after_piece(plain) == Advice()
+    assert titles(next_after_piece(carol))[0] == "Bright Star"
+
+
+def test_a_list_has_one_version_of_a_tune_and_none_of_the_tune_that_was_played():
+    film = {"style": "film", "era": "Modern", "published_level": 3}
+    played = make_piece("Sky Theme", is_arrangement=True, **film)
+    make_piece("Sky Theme", is_arrangement=True, arranger="Unlinked", **film)
+    tune = make_piece("Sea Theme")
+    for arranger in ("First", "Second"):
+        make_arrangement(tune, arranger, **film)
+    make_piece("Sea Theme", is_arrangement=True, **film)
+    assert titles(next_after_piece(played)) == ["Sea Theme"]
+
+
+def test_the_next_book_of_a_method_is_a_step_up_though_both_are_level_0():
+    played, *_ = (
+        make_piece(title, style="teaching", listings=[("faber", grade)])
+        for title, grade in [("Known", "primer"), ("Beside", "primer"), ("Above", "1")]
+    )
+    steps = {each.piece.title: each.reason.split(".")[0] for each in next_after_piece(played)}
+    assert steps == {"Beside": "Same level", "Above": "A step up"}
 
 
 def test_a_work_without_a_vector_stands_between_its_movements():
@@ -79,14 +148,6 @@ def test_a_recording_counts_from_its_rounded_level():
     assert titles(next_after_recording(take, None)) == ["4", "5"]
 
 
-def test_without_notes_a_piece_of_the_same_style_comes_before_a_better_known_one():
-    modern = {"era": "Modern", "published_level": 3}
-    played = make_piece("Main Theme", "Ada Quillon", style="film", **modern)
-    make_piece("Study", "Ada Marsh", style="teaching", renown=2, **modern)
-    make_piece("End Titles", "Ada Third", style="film", **modern)
-    assert [each.piece.title for each in next_after_piece(played)] == ["End Titles", "Study"]
-
-
 def test_after_a_first_tune_come_a_methods_first_books_and_nothing_of_level_1():
     make_piece("Grade 1", angle=0, published_level=1)
     make_piece("Preparatory", angle=10, published_level=0)
@@ -96,14 +157,26 @@ def test_after_a_first_tune_come_a_methods_first_books_and_nothing_of_level_1():
     assert "Grade 1" in titles(next_after_recording(piece, None))
 
 
-def test_a_suggestion_names_a_marked_technique_and_prefers_one_that_was_just_met():
-    alberti = finding("alberti-bass", 0.6)
-    make_piece("Both", angle=10, techniques=[finding("scales"), alberti])
-    make_piece("Other", angle=20, techniques=[finding("octaves"), finding("alberti-bass", 0.4)])
-    take = make_analysis(recording=make_recording(), techniques=[alberti])
+def test_a_reason_names_a_shared_technique_only_in_the_hand_that_has_it_in_both():
+    left, right = (finding("broken-chords", hand=hand) for hand in ("left", "right"))
+    make_piece("Same", "Muzio Clementi", techniques=[left, finding("octaves")])
+    make_piece("Other", "Muzio Clementi", techniques=[right])
+    take = make_analysis(recording=make_recording(), techniques=[left])
     after_take = next_after_recording(take, None)
-    for suggestions in (after_take, next_after_piece(make_piece(techniques=[alberti]))):
-        assert [each.reason.split(". ")[1] for each in suggestions] == [
-            "Good for Alberti bass.",
-            "Good for octaves.",
-        ]
+    for same, other in (after_take, next_after_piece(make_piece(techniques=[left]))):
+        assert same.reason.endswith(
+            "the same broken chords in the left hand. It adds octave playing in the right hand."
+        )
+        assert "broken chords" not in other.reason
+
+
+def test_a_technique_is_not_called_new_beside_a_piece_whose_notes_are_unknown():
+    make_piece("Heard", techniques=[finding("trills")])
+    (suggestion,) = next_after_piece(make_piece("Unheard", published_level=5))
+    assert suggestion.reason == "Same level. More Haydn. Good for trills in the right hand."
+
+
+def test_the_reasons_of_a_list_vary_where_the_facts_allow():
+    facts = {"mood": "lyrical", "tonality": "A minor", "published_level": 5}
+    played, *_ = (make_piece(f"Waltz No. {number}", **facts) for number in range(4))
+    assert len({each.reason for each in next_after_piece(played)}) > 1

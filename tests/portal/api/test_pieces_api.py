@@ -66,7 +66,7 @@ def test_a_bad_parameter_is_named(client, query):
 def test_next_pieces_come_with_a_reason(client):
     piece, other = make_piece(angle=0), make_piece(angle=5, published_level=6)
     (item,) = client.get(f"/api/pieces/{piece.pk}/next?limit=").json()["items"]
-    assert (item["id"], item["reason"]) == (other.pk, "A step up, and more Haydn.")
+    assert (item["id"], item["reason"]) == (other.pk, "A step up. Another minuet by Haydn.")
     assert client.get(f"/api/pieces/{10**30}/next").status_code == 404
 
 

@@ -69,7 +69,7 @@ def test_a_grade_that_cannot_be_read_is_refused_with_its_cause(client, query, ca
 def test_a_student_who_gives_it_moves_by_its_books(client, faber, aim, titles):
     client.post("/start/", {"grade": "faber:1"})
     page = client.get(f"/next/?aim={aim}")
-    assert {each.piece.title for each in page.context["suggestions"]} == titles
+    assert {each.piece.title for each in page.context["advice"].picks} == titles
     assert "From Faber Level 1" in page.text
     assert "You gave Faber Level 1." in client.get("/start/").text
 
@@ -85,7 +85,7 @@ def test_it_is_stated_through_the_api_and_gives_way_to_a_plain_level(faber):
 def test_the_methods_own_books_come_before_better_known_pieces(client, faber):
     famous = make_piece("Famous", published_level=0, renown=15)
     client.post("/start/", {"grade": "faber:1"})
-    suggested = client.get("/next/").context["suggestions"]
+    suggested = client.get("/next/").context["advice"].picks
     assert [each.piece for each in suggested] == [faber["2a"], famous]
 
 
@@ -105,7 +105,7 @@ def test_levels_are_shown_in_a_chosen_method(client, facts, heading):
 def test_past_its_last_book_a_student_goes_on_by_levels(client):
     beyond = make_piece(published_level=5)
     client.post("/start/", {"grade": "faber:5"})
-    assert [each.piece for each in client.get("/next/").context["suggestions"]] == [beyond]
+    assert [each.piece for each in client.get("/next/").context["advice"].picks] == [beyond]
 
 
 def test_a_first_lessons_piece_leads_only_to_the_next_book(faber):

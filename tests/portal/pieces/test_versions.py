@@ -82,7 +82,7 @@ def test_a_duet_is_marked_and_suggested_only_when_asked_for(client, duet):
     after = client.get(f"/api/pieces/{easier.pk}/next").json()["items"]
     assert [each["title"] for each in after] == ["Solo"]
     page = client.get("/next/?level=1&duets=only")
-    assert [each.piece for each in page.context["suggestions"]] == [duet]
+    assert [each.piece for each in page.context["advice"].picks] == [duet]
     assert '<b class="mark">Duet</b>' in page.text
     client.post("/start/", {"grade": "own:1"})
     path = client.get(f"/pieces/{make_piece('Goal', published_level=3).slug}/ready/")

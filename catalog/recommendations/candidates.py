@@ -1,0 +1,119 @@
+"""Gathering candidates: every piece that may be chosen, as columns of a few facts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.db.models import ExpressionWrapper, Q, Value
+from django.db.models.fields import BooleanField
+from pgvector.django import CosineDistance
+
+from catalog.analyses.models import Analysis
+from catalog.books.models import Book, BookEntry
+from catalog.pieces.models import LISTED, LevelSource, Piece
+from catalog.recommendations.anchors import Anchor
+from catalog.recommendations.composers import Composers
+from inference.notes import Array
+
+
+class Labels:
+    """A column with few different values, so that a question is asked once of each value."""
+
+    def __init__(self, values: Iterable[Any]) -> None:
+        codes: dict[Any, int] = defaultdict(lambda: len(codes))
+        self.codes = np.fromiter(map(codes.__getitem__, values), int)
+        self.values = list(codes)
+
+    def map(self, judge: Callable[[Any], float]) -> Array:
+        return np.array([judge(value) for value in self.values], float)[self.codes]
+
+    def among(self, *values: Any) -> Array:
+        return self.map(values.__contains__) > 0
+
+
+class Candidates:
+    """The listed pieces that meet a condition, with what links them to the anchors."""
+
+    def __init__(self, wanted: Q, anchors: list[Anchor]) -> None:
+        self.anchors = anchors
+        methods = [method for anchor in anchors for method in anchor.traits.methods]
+        numbers = (
+            "pk",
+            "composer",
+            "prominence",
+            "is_arrangement",
+            _whether(Q(level_source=LevelSource.ESTIMATE)),
+            _whether(Q(span__isnull=False)),
+            _whether(Q(grades__overlap=methods)) if methods else Value(False),
+        )
+        labels = ("style", "era", "form", "mood", "collection_slug", "audience")
+        rows = Piece.objects.filter(LISTED, wanted).values_list(*labels, *numbers)
+        columns = list(zip(*rows, strict=True)) or [()] * (len(labels) + len(numbers))
+        self.style, self.form, self.mood = (Labels(columns[each]) for each in (0, 2, 3))
+        self.collection, self.audience = map(Labels, columns[4:6])
+        self.world = Labels(zip(*columns[:2], strict=True))
+        self.ids, self.composer, self.prominence = np.array(columns[6:9], int)
+        flags = np.array(columns[9:], bool)
+        self.is_arrangement, self.is_estimated, self.has_notes, self.is_in_their_method = flags
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def among(self, ids: Iterable[int]) -> Array:
+        return np.isin(self.ids, list(ids))
+
+    @cached_property
+    def composers(self) -> Composers:
+        return Composers.lately()
+
+    @cached_property
+    def composer_rows(self) -> Array:
+        return self.composers.rows_of(self.composer)
+
+    @cached_property
+    def shelves(self) -> dict[int, tuple[list[int], list[int]]]:
+        """For each book of the anchors, its pieces, and those of its series.
+
+        An exam board's series holds music of every kind, and so is no link.
+        """
+        own = [book for anchor in self.anchors for book in anchor.traits.books]
+        if not own:
+            return {}
+        series = Book.objects.filter(pk__in=own).exclude(series="").exclude(kind=Book.Kind.EXAM)
+        books = Book.objects.filter(Q(pk__in=own) | Q(series__in=series.values("series")))
+        entries = BookEntry.objects.filter(book__in=books).order_by()
+        in_book, in_series, series_of = defaultdict(list), defaultdict(list), {}
+        for piece, book, name in entries.values_list("piece", "book", "book__series"):
+            in_book[book].append(piece)
+            in_series[name].append(piece)
+            series_of[book] = name
+        in_series.pop("", None)
+        return {book: (in_book[book], in_series[series_of.get(book, "")]) for book in own}
+
+    @cached_property
+    def has_a_key_word(self) -> Array:
+        """Whether each may have the genre or the subject of an anchor's title."""
+        terms = [term for anchor in self.anchors for term in anchor.traits.named.terms]
+        found = Piece.objects.filter(search_terms__overlap=terms).values_list("pk", flat=True)
+        return self.among(found if terms else [])
+
+    def cosines(self, anchor: Anchor, rows: Array) -> Array:
+        """How near each vector lies to the anchor's. Not a number outside `rows`, or with none."""
+        cosines = np.full(len(self), np.nan)
+        if anchor.vector is not None and len(rows):
+            ids = self.ids[rows].tolist()
+            analyses = Analysis.objects.filter(piece__in=ids, encoder=anchor.encoder)
+            found = dict(analyses.values_list("piece", CosineDistance("vector", anchor.vector)))
+            cosines[rows] = [1 - found.get(pk, np.nan) for pk in ids]
+        return cosines
+
+    def best(self, scores: Array, most: int) -> Array:
+        """The rows with the highest scores, in order. A score of minus infinity rules one out."""
+        rows = np.lexsort((self.ids, -scores))[:most]
+        return rows[np.isfinite(scores[rows])]
+
+
+def _whether(condition: Q) -> ExpressionWrapper[Q]:
+    return ExpressionWrapper(condition, BooleanField())

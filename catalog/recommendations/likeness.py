@@ -1,0 +1,145 @@
+"""How like an anchor a piece is: how near their worlds lie, and how much ties them within it.
+
+Every candidate is first judged in outline, from columns. The best of them are then judged in
+detail. A fact that either piece lacks counts for nothing, so a piece with no notes takes part.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from catalog.analyses.techniques import Degree
+from catalog.naming.styles import Style
+from catalog.recommendations import worlds
+from catalog.recommendations.anchors import Anchor
+from catalog.recommendations.candidates import Candidates
+from catalog.recommendations.traits import Traits
+from inference.notes import Array
+from inference.techniques.findings import Technique
+
+# What each tie adds, at the most. Ties of 1 in all are a close likeness.
+COMPOSER, KIN_COMPOSER, COLLECTION, ARRANGER = 0.6, 0.6, 0.25, 0.15
+FORM, GENRE, SUBJECT, MOOD, PACE, MINOR_KEY = 0.6, 0.35, 0.35, 0.35, 0.2, 0.1
+BOOK, SERIES, METHOD, EXAM_LIST, OWN_STYLE = 0.4, 0.15, 0.3, 0.1, 0.3
+VECTOR, TECHNIQUES, AUDIENCE, ORIGINAL = 1.0, 0.45, 0.3, 1.5
+# What each difference takes away.
+ARRANGED_CLASSIC, OTHER_LENGTH = 0.6, 0.2
+USUAL_COSINE = 0.15  # between two pieces of one world and level
+SMALL_BOOK = 12  # pieces; a larger one ties them less
+_BROAD_STYLES = (*worlds.BY_PERIOD, Style.TEACHING)
+_COMMONPLACE = {Technique.CHORDS, Technique.BROKEN_CHORDS, Technique.VOICING, Technique.OCTAVES}
+
+
+class Outline(NamedTuple):
+    """For each candidate."""
+
+    world: Array  # from 0 to 1
+    ties: Array
+
+
+class SharedTechnique(NamedTuple):
+    name: str
+    hand: str  # that has it in both pieces, if any
+    weight: float
+
+
+def likeness(world: Array | float, ties: Array | float) -> Array:
+    """From 0 to 1. Each further tie adds less, and no number of them makes up for another world."""
+    return np.asarray(world * (1 - 0.6 * np.exp(-np.maximum(ties, -0.5))))
+
+
+def outline(anchor: Anchor, pieces: Candidates) -> Outline:
+    known = anchor.traits
+    if anchor.is_a_liking:
+        world = pieces.style.map(lambda each: known.style in ("", each))
+        world *= pieces.mood.map(lambda each: known.mood in ("", each))
+        return Outline(world, np.full(len(pieces), OWN_STYLE))
+    if not anchor.piece:  # a recording of nobody knows what, which only its notes can place
+        return Outline(pieces.has_notes.astype(float), np.full(len(pieces), OWN_STYLE))
+    is_own = (pieces.composer == known.composer_id) & known.has_composer
+    kinship = pieces.composers.kinship(known.composer_id)[pieces.composer_rows]
+    form = pieces.form.map(lambda each: worlds.form_nearness(known.form, each))
+    # A film's or a game's music is one collection, whoever wrote each number.
+    in_collection = pieces.collection.among(known.collection_slug) & bool(known.collection_slug)
+    in_collection &= is_own | (known.style not in _BROAD_STYLES)
+    in_method = pieces.is_in_their_method & bool(known.methods)
+    is_classic = pieces.style.among(*worlds.BY_PERIOD)
+    audience = pieces.audience.map(lambda each: worlds.audience_nearness(known.audience, each))
+    ties = (
+        np.where(is_own, COMPOSER, KIN_COMPOSER * kinship)
+        + COLLECTION * in_collection
+        + FORM * form
+        + MOOD * pieces.mood.map(lambda each: worlds.mood_nearness(known.mood, each))
+        + OWN_STYLE * pieces.style.among(known.style) * (known.style not in _BROAD_STYLES)
+        + METHOD * in_method
+        + AUDIENCE * audience
+        + ORIGINAL * (pieces.ids == known.tune_id)
+        + _by_books(known, pieces)
+        - ARRANGED_CLASSIC * is_classic * (pieces.is_arrangement != known.is_arrangement)
+    )
+    world = _world(known, pieces, form == 1)
+    world = np.maximum(world, 0.75 * (in_collection | (is_own & ~pieces.is_arrangement)))
+    if known.style in (Style.TEACHING, Style.FOLK):  # a lesson book moves between the two
+        world = np.maximum(world, 0.9 * in_method * pieces.style.among(Style.TEACHING, Style.FOLK))
+    return Outline(np.where(audience < -1, world / 2, world), ties)
+
+
+def by_vector(cosines: Array) -> Array:
+    return np.asarray(VECTOR * np.nan_to_num(np.clip(cosines - USUAL_COSINE, -0.25, None)))
+
+
+def in_detail(known: Traits, piece: Traits) -> float:
+    """The ties that an outline cannot see."""
+    one, other = known.named, piece.named
+    ties = (
+        GENRE * bool(one.genre and one.genre == other.genre)
+        + SUBJECT * bool(one.subjects & other.subjects)
+        + MINOR_KEY * (known.mode == "minor" == piece.mode)
+        + ARRANGER * bool(known.arranger and known.arranger == piece.arranger)
+        + EXAM_LIST * bool(known.lists & piece.lists)
+    )
+    if one.pace and other.pace:
+        ties += PACE if one.pace == other.pace else -PACE
+    if known.seconds and piece.seconds:
+        doublings = abs(math.log2(piece.seconds / known.seconds))
+        ties -= OTHER_LENGTH * min(1, max(0, doublings - 1))
+    if known.techniques and piece.techniques:
+        shared = sum(each.weight for each in shared_techniques(known, piece))
+        ties += TECHNIQUES * (math.tanh(shared) - 0.3)  # most pairs share something
+    return ties
+
+
+def shared_techniques(known: Traits, piece: Traits) -> list[SharedTechnique]:
+    """Those that are marked in at least one of the two, the most telling first."""
+    shared = []
+    for name in known.techniques:
+        if other := piece.technique_marks.get(name):
+            own = known.technique_marks[name]
+            degrees, hands = (own["degree"], other["degree"]), {own["hand"], other["hand"]}
+            if max(degrees) > Degree.SLIGHT and hands != {"left", "right"}:
+                weight = math.prod(degrees) / 9 * (0.6 if name in _COMMONPLACE else 1)
+                hand = "" if "" in hands else min(hands, key="both".__eq__)
+                shared.append(SharedTechnique(name, hand, weight / math.sqrt(len(hands))))
+    return sorted(shared, key=lambda each: -each.weight)
+
+
+def _world(known: Traits, pieces: Candidates, has_its_form: Array) -> Array:
+    """Eras have no sharp edges: contemporaries, and pieces of one form, reach across them."""
+    world = pieces.world.map(lambda each: worlds.world_nearness(known.style, known.era, *each))
+    style = pieces.style.map(lambda each: worlds.style_nearness(known.style, each))
+    in_time = pieces.composers.nearness_in_time(known.composer_id)[pieces.composer_rows]
+    world = np.fmax(world, 0.9 * style * in_time)
+    if known.style in worlds.BY_PERIOD:  # and an era is long: Debussy's is also Ligeti's
+        world *= 0.8 + 0.2 * np.nan_to_num(in_time, nan=0.5) ** 0.5
+    return np.asarray(world + 0.35 * (1 - world) * has_its_form * (world > 0.3))
+
+
+def _by_books(known: Traits, pieces: Candidates) -> Array:
+    ties = np.zeros(len(pieces))
+    for book in known.books:
+        in_book, in_series = pieces.shelves[book]
+        closeness = math.sqrt(SMALL_BOOK / max(len(in_book), SMALL_BOOK))
+        ties = np.maximum(ties, BOOK * closeness * pieces.among(in_book))
+        ties = np.maximum(ties, SERIES * pieces.among(in_series))
+    return ties
