@@ -11,7 +11,8 @@ from django.core.validators import validate_slug
 from django.db.models import Q
 
 from catalog.books.models import BookEntry
-from catalog.pieces.conversion import grade_with_board, read_between
+from catalog.pieces.boards import BOARDS
+from catalog.pieces.conversion import grade_with_board, listed_at, read_between
 from catalog.pieces.methods import grade_value
 from catalog.pieces.models import Composer, LevelSource
 from catalog.pieces.renamed_collections import formerly_in
@@ -19,6 +20,15 @@ from inference.levels import LEVELS
 
 Chosen = Mapping[str, Any]  # the value of each parameter that is in use
 Composers = Sequence[Mapping[str, Any]]
+
+_COUNTS_FOR = {
+    f"{key}:{held.code}": [
+        f"{key}:{each.code}" for each in board.grades if held in board.holding(each)
+    ]
+    for key, board in BOARDS.items()
+    for held in board.grades
+    if not held.is_step
+}
 
 
 @dataclass(frozen=True)
@@ -83,6 +93,20 @@ class Tag(Filter):
             for tag in tags:
                 counts[tag] += pieces
         return Counter(counts)
+
+
+class Listed(Tag):
+    """Keeps the pieces of a board, or of one grade. A book for 3A–3B counts for 3A and for 3B."""
+
+    def keeping(self, value: Any) -> Q:
+        return listed_at(*grade_with_board(value)) if ":" in value else super().keeping(value)
+
+    def counts(self, groups: Counter[Any], composers: Composers) -> Counter[Any]:
+        widened: Counter[Any] = Counter()
+        for tags, pieces in groups.items():
+            beside = {each for tag in tags for each in _COUNTS_FOR.get(tag, ())}
+            widened[frozenset(tags) | beside] += pieces
+        return super().counts(widened, composers)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ from catalog.browsing.filter_kinds import (
     InBook,
     IsEstimated,
     LevelRange,
+    Listed,
     OfComposer,
     Tag,
     UnderMinutes,
@@ -102,7 +103,7 @@ FILTERS = (
     ),
     OfComposer("country", "Country", attribute="country"),
     OnAList("syllabus", "On the list", "id", _LISTINGS, api_type=_LIST_NAME),
-    Tag(
+    Listed(
         "listed",
         "Has been listed",
         "grades",

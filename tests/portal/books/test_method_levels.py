@@ -2,6 +2,8 @@
 
 import pytest
 
+from catalog.browsing.browse import Browse
+from catalog.browsing.facets import count_facets
 from catalog.curricula.plan import Plan
 from catalog.curricula.replacing import replace_unlocked
 from catalog.imports.sources.sheet import read_sheet_file
@@ -47,6 +49,19 @@ def test_a_method_gives_a_level_only_where_no_board_does():
 def test_it_filters_a_list(client, faber, query, titles):
     assert {each["title"] for each in client.get(f"/api/pieces?{query}").json()["items"]} == titles
     assert {each.title for each in client.get(f"/pieces/?{query}").context["page"]} == titles
+
+
+def test_a_book_for_two_levels_is_listed_and_counted_at_both(client):
+    make_piece("Both", listings=[("faber", "3a/3b")])
+    make_piece("Twice", listings=[("faber", "3a/3b"), ("faber", "3a")])
+    make_piece("Later", listings=[("faber", "3b")])
+    counts = count_facets(Browse()).counts["listed"]
+    for grade, titles in (("3a", {"Both", "Twice"}), ("3b", {"Both", "Twice", "Later"})):
+        found = client.get(f"/api/pieces?listed=faber:{grade}").json()["items"]
+        assert ({each["title"] for each in found}, counts[f"faber:{grade}"]) == (
+            titles,
+            len(titles),
+        )
 
 
 @pytest.mark.parametrize(
