@@ -12,7 +12,7 @@ from django.db.models import Q
 
 from catalog.books.models import BookEntry
 from catalog.pieces.boards import BOARDS
-from catalog.pieces.conversion import grade_with_board, listed_at, read_between
+from catalog.pieces.conversion import grade_with_board, read_between
 from catalog.pieces.methods import grade_value
 from catalog.pieces.models import Composer, LevelSource
 from catalog.pieces.renamed_collections import formerly_in
@@ -21,13 +21,13 @@ from inference.levels import LEVELS
 Chosen = Mapping[str, Any]  # the value of each parameter that is in use
 Composers = Sequence[Mapping[str, Any]]
 
-_COUNTS_FOR = {
+_COUNTS_FOR = {  # a method's levels that lie between two, and those two
     f"{key}:{held.code}": [
         f"{key}:{each.code}" for each in board.grades if held in board.holding(each)
     ]
     for key, board in BOARDS.items()
     for held in board.grades
-    if not held.is_step
+    if board.is_method and not held.is_step
 }
 
 
@@ -99,7 +99,8 @@ class Listed(Tag):
     """Keeps the pieces of a board, or of one grade. A book for 3A–3B counts for 3A and for 3B."""
 
     def keeping(self, value: Any) -> Q:
-        return listed_at(*grade_with_board(value)) if ":" in value else super().keeping(value)
+        between = [held for held, grades in _COUNTS_FOR.items() if value in grades]
+        return Q(grades__overlap=[value, *between])
 
     def counts(self, groups: Counter[Any], composers: Composers) -> Counter[Any]:
         widened: Counter[Any] = Counter()
