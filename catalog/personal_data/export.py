@@ -1,35 +1,29 @@
 """All that Gradus holds about a user, as a zip file."""
 
-import json
 import re
 import zipfile
 from typing import IO, Any
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, QuerySet
 
 from catalog.accounts.models import User
 from catalog.curricula.plan import Plan
 from catalog.curricula.sheets import curriculum_rows
+from catalog.lessons.export import lesson_facts
 from catalog.lists.pending import unfinished_lists
 from catalog.naming.identity import slug
-from catalog.paths.finding import steps_of
-from catalog.paths.models import SavedPath
+from catalog.personal_data.pupils import write_pupil
+from catalog.personal_data.records import PIECE, as_json, record_facts
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
-from catalog.students.models import RepertoireEntry, Student
-from catalog.students.tastes import TASTES
-from catalog.studio.models import Tick
-
-_PIECE = ("piece__key", "piece__composer__name", "piece__title", "piece__catalogue")
+from catalog.students.models import Student
 
 
 def export_account(user: User, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(
-            "account.json",
-            json.dumps(_facts(user), cls=DjangoJSONEncoder, indent=1, ensure_ascii=False),
-        )
+        archive.writestr("account.json", as_json(_facts(user)))
+        for pupil in user.pupils.select_related("account", "book"):
+            write_pupil(archive, pupil, f"pupils/{slug(pupil.name)[:60]}-{pupil.pk}/")
         for curriculum in user.curricula.all():
             name = f"curricula/{slug(curriculum.title)[:60]}-{curriculum.pk}.csv"
             archive.writestr(name, write_csv(curriculum_rows(Plan.of(curriculum))))
@@ -51,18 +45,6 @@ def _facts(user: User) -> dict[str, Any]:
         "account": User.objects.filter(pk=user.pk).values(
             "username", "email", "board", "date_joined", "last_login"
         ),
-        "preferences": Student.objects.filter(user=user).values(
-            "stated_level", "stated_grade", "span", "avoids_famous", *TASTES
-        ),
-        "books": Student.objects.filter(user=user, books__isnull=False).values(
-            "books__key", "books__title"
-        ),
-        "excluded_composers": Student.objects.filter(user=user, excluded__isnull=False).values(
-            "excluded__name"
-        ),
-        "repertoire": RepertoireEntry.objects.filter(student__user=user).values(
-            *_PIECE, "status", "feel", "since"
-        ),
         "recordings": user.recording_set.values(
             *("id", "name", "url", "created", "start", "end"),
             *("piece__key", "offered_to__key"),
@@ -70,19 +52,19 @@ def _facts(user: User) -> dict[str, Any]:
             *("analysis__tempo", "analysis__tempo_word"),
             **{name: F(f"rendition__{name}") for name in ("status", "error", "licence", "credit")},
         ),
-        "videos": user.video_set.values(*_PIECE, "video_id", "start"),
-        "edits": user.edit_set.values(*_PIECE, "changes", "reason", "created"),
-        "corrections": user.corrections.values(*_PIECE, "changes", "reason", "status", "created"),
+        "videos": user.video_set.values(*PIECE, "video_id", "start"),
+        "edits": user.edit_set.values(*PIECE, "changes", "reason", "created"),
+        "corrections": user.corrections.values(*PIECE, "changes", "reason", "status", "created"),
         "votes": user.votes.values("correction", "approves"),
         "comments": user.comments.values("correction", "text", "created"),
-        "opinions": user.opinions.values(*_PIECE, "level"),
+        "opinions": user.opinions.values(*PIECE, "level"),
         "reports": user.reports.values("page", "reason", "created"),
         "pupils": user.pupils.values("name", "account__username", "assignments__curriculum__title"),
-        "ticks": Tick.objects.filter(student__user=user).values("item__composer", "item__title"),
         "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
     }
-    paths = [
-        {"goal": path.goal.key, "steps": [piece.key for piece in steps_of(path)]}
-        for path in SavedPath.objects.filter(student__user=user)
+    lessons = [
+        {"teacher": pupil.teachers_name, "lessons": lesson_facts(pupil, for_teacher=False)}
+        for pupil in user.teachers.select_related("teacher")
     ]
-    return {name: list(rows) for name, rows in tables.items()} | {"paths": paths}
+    record = record_facts(Student.objects.filter(user=user))
+    return {name: list(rows) for name, rows in tables.items()} | record | {"lessons": lessons}

@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog.accounts.models import User
+from catalog.students.repertoire import student_for
+from catalog.studio.marking import pass_marks_on
 from catalog.studio.models import Pupil, new_token
 from inference.errors import UnusableInput
 
@@ -25,7 +27,9 @@ def invite(pupil: Pupil, sender: str = "") -> None:
     pupil.refresh_from_db()
 
 
+@transaction.atomic
 def accept_invitation(invitation: Pupil, account: User) -> None:
+    """Joins the account to the record, and gives it what the teacher has marked so far."""
     if invitation.teacher == account:
         raise UnusableInput("This is your own invitation. Send its link to your pupil.")
     still_open = open_invitations().filter(pk=invitation.pk, token=invitation.token)
@@ -36,6 +40,7 @@ def accept_invitation(invitation: Pupil, account: User) -> None:
         raise UnusableInput(f"{invitation.teachers_name} is your teacher already.") from error
     if not is_accepted:
         raise UnusableInput("This invitation has been used. Ask your teacher for another.")
+    pass_marks_on(invitation, student_for(account))
 
 
 @transaction.atomic
@@ -43,3 +48,9 @@ def end_joining(pupil: Pupil) -> None:
     """Withdraws the invitation, or parts the account from the record with all that it shared."""
     Pupil.objects.filter(pk=pupil.pk).update(account=None, invited=None, token=new_token())
     pupil.recordings.clear()
+
+
+def usual_sender(teacher: User) -> str:
+    """The name that the teacher last gave to an invitation, or else their account's."""
+    named = teacher.pupils.exclude(invited_by="").order_by("pk").last()
+    return named.invited_by if named else teacher.get_full_name() or teacher.username

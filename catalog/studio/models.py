@@ -3,12 +3,24 @@ import secrets
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
+
+from catalog.pieces.boards import OWN_LIST
+from catalog.pieces.conversion import grade_with_board
 
 LONGEST_NAME = 100
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(18)
+
+
+def grade_in_words(value: str) -> str:
+    """“ABRSM Grade 3” for `abrsm:3`, and nothing for nothing."""
+    if not value:
+        return ""
+    board, grade = grade_with_board(value)
+    return grade.name if board == OWN_LIST else f"{board} {grade.name}"
 
 
 class Pupil(models.Model):
@@ -49,6 +61,16 @@ class Pupil(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("pupil", args=[self.pk])
+
+    @property
+    def grade_name(self) -> str:
+        return grade_in_words(self.grade)
+
+    @property
+    def days_to_exam(self) -> int | None:
+        """None if no exam is to come."""
+        days = (self.exam_date - timezone.localdate()).days if self.exam_date else -1
+        return days if days >= 0 else None
 
     @property
     def teachers_name(self) -> str:

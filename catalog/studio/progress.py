@@ -1,38 +1,80 @@
-"""How far a pupil has got with what was assigned."""
+"""How far a pupil has got with what was assigned, by the teacher's word and by their own."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from catalog.curricula.models import Item
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from catalog.curricula.models import Item, Unit
 from catalog.curricula.plan import Plan
-from catalog.students.models import RepertoireEntry, Student
+from catalog.students.models import RepertoireEntry
+from catalog.students.repertoire import PLAYED, Status
 from catalog.studio.models import Assignment, Pupil, Tick
+
+States = dict[Item, RepertoireEntry | None]
 
 
 @dataclass(frozen=True)
 class Progress:
     assignment: Assignment
-    states: dict[Item, RepertoireEntry | None]
+    units: dict[Unit, States]
 
     @property
-    def learned(self) -> int:
-        return sum(
-            bool(each and each.status == RepertoireEntry.Status.LEARNED)
-            for each in self.states.values()
-        )
+    def states(self) -> States:
+        return {item: entry for states in self.units.values() for item, entry in states.items()}
+
+    @property
+    def learned(self) -> list[Item]:
+        states = self.states.items()
+        return [item for item, entry in states if entry and entry.status == Status.LEARNED]
+
+
+def shared_marks(pupils: Collection[Pupil]) -> QuerySet[RepertoireEntry]:
+    """The marks of joined accounts that their teacher may see, each with its `pupil_id`.
+
+    They are those on pieces that the teacher has assigned or set. The rest are the student's own.
+    """
+    assigned = Item.objects.filter(
+        piece=OuterRef("piece"),
+        unit__curriculum__assignments__pupil=OuterRef("pupil_id"),
+        removed=None,
+        unit__removed=None,
+    )
+    set_by_teacher = RepertoireEntry.objects.filter(
+        piece=OuterRef("piece"), student__pupil=OuterRef("pupil_id"), status__in=PLAYED
+    )
+    entries = RepertoireEntry.objects.annotate(pupil_id=F("student__user__teachers"))
+    theirs = entries.filter(pupil_id__in=[each.pk for each in pupils])
+    return theirs.filter(Exists(assigned) | Exists(set_by_teacher))
 
 
 def progress_in(pupil: Pupil) -> list[Progress]:
-    """A pupil's progress in each assigned curriculum."""
-    students = [pupil.student, *Student.objects.filter(user__teachers=pupil)]
-    entries = RepertoireEntry.objects.filter(student__in=students).order_by("marked")
-    by_piece: dict[int | None, RepertoireEntry] = {each.piece_id: each for each in entries}
-    done = set(Tick.objects.filter(student__in=students).values_list("item", flat=True))
-    ticked = RepertoireEntry(status=RepertoireEntry.Status.LEARNED)
+    """A pupil's progress in each assigned curriculum. Where two marks differ, the later stands."""
+    marks: dict[int | None, RepertoireEntry] = {
+        each.piece_id: each for each in pupil.student.repertoire.all()
+    }
+    for own in shared_marks([pupil]):
+        if adds_to(own, marks.get(own.piece_id)):
+            marks[own.piece_id] = own
+    ticks = (*Tick.objects.filter(student__user__teachers=pupil), *pupil.student.ticks.all())
+    ticked = {
+        each.item_id: RepertoireEntry(student_id=each.student_id, status=Status.LEARNED)
+        for each in ticks
+    }
     progress = []
     for assignment in pupil.assignments.select_related("curriculum").order_by("pk"):
-        states = {
-            item: by_piece.get(item.piece_id) or (ticked if item.pk in done else None)
-            for item in Plan.as_read_by(pupil.account, assignment.curriculum).items
+        plan = Plan.as_read_by(pupil.account, assignment.curriculum)
+        units = {
+            unit: {item: marks.get(item.piece_id) or ticked.get(item.pk) for item in items}
+            for unit, items in plan.units.items()
         }
-        progress.append(Progress(assignment, states))
+        progress.append(Progress(assignment, units))
     return progress
+
+
+def adds_to(own: RepertoireEntry, teachers: RepertoireEntry | None) -> bool:
+    """Whether a student's own mark says something since their teacher's."""
+    if not (teachers and teachers.marked):
+        return True
+    is_later = bool(own.marked and own.marked > teachers.marked)
+    return is_later and (own.status != teachers.status or bool(own.feel))

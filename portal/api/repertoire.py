@@ -69,7 +69,7 @@ class Wanted(Parameters):
     duets: DuetsWanted | None = None
 
 
-def _entry(entry: RepertoireEntry) -> dict[str, Any]:
+def described_entry(entry: RepertoireEntry) -> dict[str, Any]:
     return vars(entry) | {"piece": described(entry.piece), "feel": entry.feel or None}
 
 
@@ -77,7 +77,7 @@ def _entry(entry: RepertoireEntry) -> dict[str, Any]:
 def repertoire(request: MembersRequest, part: Query[Part]) -> dict[str, Any]:
     standing = Standing.of(student_of(request))
     entries = standing.entries[part.offset :][: part.limit]
-    return {"level": standing.level, "items": [_entry(each) for each in entries]}
+    return {"level": standing.level, "items": [described_entry(each) for each in entries]}
 
 
 @router.get("/grade", response=StatedLevel, summary="The level that I have stated")
@@ -109,7 +109,7 @@ def my_next(request: MembersRequest, wanted: Query[Wanted]) -> dict[str, Any]:
 @router.put("/{piece_id}", response=EntryOut, summary="Mark a piece")
 def mark(request: MembersRequest, piece_id: int, mark: Mark) -> dict[str, Any]:
     piece = piece_with_id(piece_id, request)
-    return _entry(mark_piece(student_for(request.user), piece, mark.status, mark.feel))
+    return described_entry(mark_piece(student_for(request.user), piece, mark.status, mark.feel))
 
 
 @router.delete("/{piece_id}", response={204: None}, summary="Take a piece off my lists")

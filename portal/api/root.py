@@ -12,6 +12,7 @@ from portal.api import (
     curricula,
     lessons,
     pieces,
+    pupils,
     recordings,
     repertoire,
     syllabuses,
@@ -52,6 +53,7 @@ api.add_router("/repertoire", repertoire.router, tags=["repertoire"])
 api.add_router("/tastes", tastes.router, tags=["repertoire"])
 api.add_router("/curricula", curricula.router, tags=["curricula"])
 api.add_router("", lessons.router, tags=["lessons"])
+api.add_router("/pupils", pupils.router, tags=["pupils"])
 api.add_router("/corrections", corrections.router, tags=["corrections"])
 
 

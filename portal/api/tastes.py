@@ -9,11 +9,10 @@ from catalog.browsing.filters import SPANS, MoodName, StyleName
 from catalog.naming.audiences import Audience
 from catalog.naming.styles import Mood, Style
 from catalog.students.models import Student
-from catalog.students.repertoire import student_for
 from catalog.students.standing import Standing
 from catalog.students.tastes import state_tastes
 from inference.errors import UnusableInput
-from portal.accounts.ownership import student_of
+from portal.accounts.ownership import lasting_student_of, student_of
 from portal.api.access import MembersRequest
 from portal.api.schemas import Text, spelt_out
 
@@ -56,6 +55,6 @@ def change(request: MembersRequest, tastes: Tastes) -> dict[str, Any]:
         raise UnusableInput(f"A span is one of {list(SPANS)} semitones, or null.")
     if "books" in said:
         said["books"] = _books(tastes.books)
-    student = student_for(request.user)
+    student = lasting_student_of(request)
     state_tastes(student, said)
     return _tastes(student)

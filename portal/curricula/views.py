@@ -41,7 +41,6 @@ def teach(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     context = {
         "curricula": user and _summarised(user.curricula.all()),
-        "pupils": user and user.pupils.select_related("account"),
         "programmes": programmes_to_plan(),
     }
     return render(request, "curricula/teach.html", context)

@@ -16,13 +16,14 @@ from django.views.decorators.http import require_safe
 
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import pieces_at, pieces_with_ids
+from portal.accounts.ownership import student_url
 from portal.going_back import is_our_path
 from portal.pieces.forms import BrowseForm
 
 COOKIE, COOKIE_SECONDS = "gradus_ticks", 7 * 24 * 3600
 MOST_TICKS = 200  # their ids fit a cookie and an address
 LONGEST_READABLE = 1000  # characters of an address
-ACTIONS = ("compare", "mark-several", "curriculum-choose")
+ACTIONS = ("compare", "curriculum-choose")
 
 
 def ticks_of(request: HttpRequest) -> list[int]:
@@ -67,6 +68,8 @@ def keep(request: HttpRequest) -> HttpResponse:
 
 def _destination(request: HttpRequest, pieces: list[Piece]) -> str:
     given = request.GET
+    if given.get("to") == "mark-several":
+        return f"{student_url(request, 'mark-several')}?{query_naming(pieces)}"
     if given.get("to") in ACTIONS:
         return f"{reverse(given['to'])}?{query_naming(pieces)}"
     page = given.get("then") or given.get("clear") or ""

@@ -3,6 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,20 +13,19 @@ from catalog.pieces.visibility import public_composers
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import (
     Status,
-    forget_piece,
-    mark_piece,
-    mark_pieces,
     state_grade,
     state_level,
 )
 from catalog.students.standing import SHELVES, Standing
 from catalog.students.tastes import TASTES, own_book, state_tastes
-from portal.accounts.ownership import lasting_student_of, student_of, student_url
+from catalog.studio.pupils import set_grade
+from portal.accounts.ownership import lasting_student_of, pupil_of, student_of, student_url
 from portal.boards.choice import board_of, remember_board
 from portal.going_back import go_back
 from portal.pieces.ticks import chosen_pieces, untick
 from portal.pieces.views import visible_piece
 from portal.students.forms import MarkForm, PreferencesForm, StartForm, TastesForm
+from portal.students.marking import forget_in_record, mark_all_in_record, mark_in_record
 
 PAGE_SIZE = 50
 
@@ -33,6 +33,8 @@ PAGE_SIZE = 50
 @never_cache
 def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(board_of(request), request.POST or None)
+    if pupil := pupil_of(request):
+        form.fields["grade"].label = "The grade that they play at"
     known = student_of(request)
     tastes = TastesForm(request.POST or None, known or Student())
     if not (form.is_valid() and tastes.is_valid()):
@@ -41,12 +43,15 @@ def start(request: HttpRequest) -> HttpResponse:
     student, response = lasting_student_of(request), go_back(request, student_url(request, "next"))
     if request.POST.keys() & TASTES:
         state_tastes(student, tastes.cleaned_data)
-    if grade := form.cleaned_data["grade"]:
+    grade = form.cleaned_data["grade"]
+    if grade and pupil:
+        set_grade(pupil, grade)
+    elif grade:
         state_grade(student, grade)
         if not (board_of(request) or student.board_chosen) and not grade.startswith("own:"):
             remember_board(request, response, grade.partition(":")[0])
     for piece in form.played:
-        mark_piece(student, piece, Status.LEARNED)
+        mark_in_record(request, piece, Status.LEARNED)
         messages.info(request, f"Noted as learned: {piece.composer.surname}, {piece}.")
     return response
 
@@ -55,8 +60,12 @@ def start(request: HttpRequest) -> HttpResponse:
 def clear_grade(request: HttpRequest) -> HttpResponse:
     student = student_of(request)
     if student and student.stated_level is not None:
-        state_level(student, None)
-        messages.info(request, "The grade that you gave is cleared. Your pieces show your level.")
+        if pupil := pupil_of(request):
+            set_grade(pupil, "")
+        else:
+            state_level(student, None)
+        shown = "Their pieces show their level" if pupil else "Your pieces show your level"
+        messages.info(request, f"The grade that you gave is cleared. {shown}.")
     return redirect(student_url(request, "repertoire"))
 
 
@@ -91,11 +100,11 @@ def mark(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, " ".join(str(error[0]) for error in form.errors.values()))
     elif status := form.cleaned_data["status"]:
         feel = form.cleaned_data["feel"] if "feel" in request.POST else None
-        mark_piece(lasting_student_of(request), piece, status, feel, form.cleaned_data["since"])
-        messages.info(request, f"{piece}: {Status(status).label.lower()}.")
+        mark_in_record(request, piece, status, feel, form.cleaned_data["since"])
+        messages.info(request, f"{piece}: {_said(request, Status(status))}.")
     else:
-        forget_piece(lasting_student_of(request), piece)
-        messages.info(request, f"{piece} is no longer in your repertoire.")
+        forget_in_record(request, piece)
+        messages.info(request, f"{piece} is no longer in {_whose(request)} repertoire.")
     return go_back(request, student_url(request, "piece", piece.slug))
 
 
@@ -104,8 +113,8 @@ def mark_several(request: HttpRequest) -> HttpResponse:
     if request.POST.get("status") not in Status.values:
         return render(request, "students/add.html", {"pieces": pieces, "statuses": Status.choices})
     status = Status(request.POST["status"])
-    mark_pieces(lasting_student_of(request), pieces, status)
-    messages.info(request, f"{len(pieces)} piece{pluralize(pieces)}: {status.label.lower()}.")
+    mark_all_in_record(request, pieces, status)
+    messages.info(request, f"{len(pieces)} piece{pluralize(pieces)}: {_said(request, status)}.")
     return untick(request, redirect(student_url(request, "repertoire")), pieces)
 
 
@@ -127,7 +136,8 @@ def exclude(request: HttpRequest, key: str) -> HttpResponse:
     lasting_student_of(request).excluded.add(composer)
     messages.info(
         request,
-        f"Your next pieces will have no {composer.surname}. Undo this under “Hands and tastes”.",
+        f"{capfirst(_whose(request))} next pieces will have no {composer.surname}. "
+        "Undo this under “Hands and tastes”.",
     )
     return go_back(request, student_url(request, "next"))
 
@@ -136,5 +146,20 @@ def exclude(request: HttpRequest, key: str) -> HttpResponse:
 def own(request: HttpRequest, key: str) -> HttpResponse:
     book, owns = get_object_or_404(Book, key=key), request.POST.get("owns") != "no"
     own_book(lasting_student_of(request), book, owns=owns)
-    messages.info(request, f"{book} is {'now' if owns else 'no longer'} among your books.")
+    messages.info(
+        request, f"{book} is {'now' if owns else 'no longer'} among {_whose(request)} books."
+    )
     return go_back(request, book.get_absolute_url())
+
+
+def _whose(request: HttpRequest) -> str:
+    return f"{pupil}’s" if (pupil := pupil_of(request)) else "your"
+
+
+def _said(request: HttpRequest, status: RepertoireEntry.Status) -> str:
+    """A status in a message, which names the record if it is a pupil's."""
+    if not (pupil := pupil_of(request)):
+        return status.label.lower()
+    if status == Status.REFUSED:
+        return f"not for {pupil}"
+    return f"{status.label.lower()}, in {pupil}’s record"

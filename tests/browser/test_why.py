@@ -110,6 +110,7 @@ def test_an_excerpt_plays_from_the_same_place_for_its_owner_and_their_teacher(vi
     expect(student.locator("#level")).to_be_visible()
     teacher.goto("/curricula/")
     teacher.fill("[name=name]", "Ada")
+    teacher.get_by_role("button", name="Add").click()
     teacher.get_by_role("button", name="Invite").click()
     result = student.url
     student.goto(teacher.get_by_label("Invitation link").input_value())

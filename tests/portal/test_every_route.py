@@ -56,6 +56,8 @@ def victim():
     record.recordings.add(recording)
     mark_piece(student := student_for(pupil), piece, "learned")
     save_path(student, piece, [piece])
+    mark_piece(record.student, piece, "learning")
+    save_path(record.student, piece, [piece])
     item, lesson = Item.objects.get(), teach(record, 3, SECRET, note=SECRET)
     pictures = {"version": 1, "map": {"wide": SECRET}, "wide": [gzip.compress(SECRET.encode())]}
     engraving = Engraving.objects.create(rendition=recording.rendition, status="done", **pictures)
@@ -71,7 +73,7 @@ def victim():
         "repertoire/paths": student.paths.get().pk,
         "videos": piece.videos.create(video_id="x" * 11, added_by=pupil).pk,
         "account/tokens": teacher.tokens.create(name=SECRET).pk,
-        **dict.fromkeys(("pupils", "teachers", "tuition", "week"), record.pk),
+        **dict.fromkeys(("pupils", "teachers", "week"), record.pk),
     }
     others = {
         "item": item.pk,
@@ -90,6 +92,7 @@ def victim():
         "link": record.pk,
         "work": record.works.get().pk,
         "engraving": engraving.pk,
+        "curriculum_id": curriculum.pk,
         "member_id": pupil.pk,
         **{
             f"{name}_id": 1
@@ -119,17 +122,16 @@ def their_rows():
         "pupil__teacher",
         "lesson__pupil__teacher",
         "student__user",
+        "student__pupil__teacher",
         "curriculum__owner",
         "unit__curriculum__owner",
     )
     rows = {}
     for model in apps.get_app_config("catalog").get_models():
         fields = {field.name: field for field in model._meta.fields}
-        way = next((way for way in ways if way.partition("__")[0] in fields), None)
-        if way:
-            rows[model] = list(
-                model.objects.filter(Q(**{f"{way}__username__in": theirs})).order_by("pk").values()
-            )
+        for way in (way for way in ways if way.partition("__")[0] in fields):
+            found = model.objects.filter(Q(**{f"{way}__username__in": theirs}))
+            rows[model, way] = list(found.order_by("pk").values())
     return rows
 
 
@@ -153,7 +155,10 @@ def test_nobody_reads_or_changes_what_is_anothers(victim):
         if url.startswith("/api/"):
             body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
             body |= {"day": "2025-03-04", "note": "x", "version": "1.1"}
-            answers += [send(url, body, "application/json") for send in (client.post, client.put)]
+            answers += [
+                send(url, body, "application/json")
+                for send in (client.post, client.put, client.patch)
+            ]
         else:
             answers += [client.post(url, form | {"action": each}) for each in ACTIONS]
         for answer in answers:
@@ -184,6 +189,34 @@ def test_a_link_for_home_opens_one_pupils_week_and_nothing_else(victim):
             assert "noindex" in answer["X-Robots-Tag"], url
     assert their_rows() == before
     assert home.get(record.get_absolute_url()).url.startswith("/accounts/login/")
+
+
+def test_a_pupils_routes_are_closed_to_their_own_account_and_to_another_teacher(victim):
+    """The other teacher asks through a pupil of their own, for the things of the victim's."""
+    ids, others = victim
+    record, own = Pupil.objects.get(), make_pupil("Tom")
+    theirs = {"pupils": record.student.paths.get().pk}, others | {"pupil": own.pk}
+    asked = [
+        (record.account, address_of(route, ids, others)[1])
+        for route in ROUTES
+        if re.match("(api/)?pupils/<", route)
+    ] + [
+        (own.teacher, address_of("pupils/<pupil>/repertoire/paths/<id>/delete/", *theirs)[1]),
+        (own.teacher, f"/pupils/{own.pk}/items/{others['item']}/"),
+        (own.teacher, f"/pupils/{own.pk}/assign/"),
+        (own.teacher, f"/api/pupils/{own.pk}/ticks/{others['item']}"),
+    ]
+    clients, form = {}, {"curriculum": ids["curricula"], "status": "learned"}
+    for user in (record.account, own.teacher):
+        clients[user] = Client(headers={"Authorization": f"Bearer {issue_token(user, 'test')}"})
+        clients[user].force_login(user)
+        clients[user].get("/api/pupils")  # a token notes its first use of the day
+    before = their_rows()
+    for user, url in asked:
+        client = clients[user]
+        last = client.delete(url) if url.startswith("/api/") else client.post(url, form)
+        assert {client.get(url).status_code, last.status_code} <= {404, 405}, url
+    assert their_rows() == before
 
 
 def writes_in(queries):

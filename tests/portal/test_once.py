@@ -34,7 +34,7 @@ def test_a_double_click_makes_one_of_each(browser):
         (models.Video, f"{piece}link/", {"url": "https://youtu.be/" + "x" * 11}),
         (models.Piece, "/propose/", {"composer": "Amy Beach", "title": "Dreaming", "level": 7}),
         (models.Curriculum, "/curricula/new/", {}),
-        (models.Pupil, "/pupils/invite/", {"name": "Mia"}),
+        (models.Pupil, "/pupils/add/", {"name": "Mia"}),
         (models.ApiToken, "/account/tokens/", {"name": "Script"}),
         (models.SiteHead, "/learning/act/", {"action": "refit"}),
         (models.Recording, "/grade/sample/", {}),

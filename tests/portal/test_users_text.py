@@ -13,7 +13,7 @@ from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, Recording, ReviewItem, Unit
 from catalog.review.queue import refresh_queue
 from catalog.students.repertoire import mark_piece, student_for
-from tests.factories import make_analysis, make_piece, make_recording
+from tests.factories import make_analysis, make_piece, make_pupil, make_recording
 
 pytestmark = pytest.mark.django_db
 TEXT = '=1+1"><blink>\r\nX-Injected: yes'
@@ -46,12 +46,13 @@ def test_in_pages_and_their_pictures(admin_client, admin_user, piece, curriculum
     admin_user.tokens.create(name=TEXT)
     things = [piece, piece.composer, curriculum, correction, recording, ReviewItem.objects.last()]
     for url in [
-        *(thing.get_absolute_url() for thing in [*things, admin_user.pupils.create(name=TEXT)]),
+        *(thing.get_absolute_url() for thing in [*things, make_pupil(TEXT, admin_user)]),
         *(piece.get_absolute_url() + page for page in ("history/", "correct/", "ready/")),
         *("/pieces/", "/pieces/?q=<blink>", "/levels/3/", f"/compare/?piece={piece.slug}"),
         *(
             "/repertoire/",
             "/curricula/",
+            "/pupils/",
             "/grade/",
             "/corrections/",
             "/review/",

@@ -233,6 +233,18 @@ def test_repertoire_curricula_and_ticks_are_kept():
     assert "1 of 4 learned" in words(signed_in("clara").get(f"/pupils/{row('tuition')['id']}/"))
 
 
+def test_a_student_is_their_teachers_pupil_with_the_plan_and_the_link_that_they_had():
+    clara, ada, then = signed_in("clara"), signed_in("ada"), row("tuition")
+    assert f"{then['name']} No grade yet" in words(clara.get("/pupils/"))
+    assert ELISE in words(clara.get("/pupils/"))  # which she is learning
+    theirs = words(clara.get(f"/pupils/{then['id']}/"))
+    assert ("has joined as ada" in theirs, "lesson.mp3" in theirs) == (True, True)
+    assert "Morning Bells" not in theirs + words(clara.get(f"/pupils/{then['id']}/repertoire/"))
+    own = words(ada.get(f"/join/{then['token']}/", follow=True))
+    for kept in ("1 of 4 learned", row("unit")["title"], "Slowly at first"):
+        assert kept in own
+
+
 def test_corrections_keep_their_outcomes_votes_and_comments():
     for then in rows("correction"):
         assert api(f"corrections/{then['id']}")["status"] == then["status"]

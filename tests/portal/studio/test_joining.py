@@ -1,93 +1,170 @@
+from datetime import timedelta
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
-from catalog.models import Item, Pupil, Rendition, Unit
+from catalog.models import Item, Pupil, Rendition, Unit, User
+from catalog.personal_data.leaving import delete_account
+from catalog.students.repertoire import mark_piece, student_for
+from catalog.studio.marking import forget_for_pupil, mark_for_pupil, tick_for_pupil
 from catalog.studio.progress import progress_in
-from tests.factories import make_analysis, make_piece, make_recording, make_user
+from tests.factories import make_analysis, make_piece, make_pupil, make_recording
 
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def teacher():
-    teacher = Client()
-    teacher.force_login(make_user("clara"))
-    teacher.post("/pupils/invite/", {"name": "Ada"})
-    return teacher
+def invitation(teacher, pupil):
+    teacher.post(f"/pupils/{pupil.pk}/invite/", {"sender": "Mrs Wieck"})
+    pupil.refresh_from_db()
+    return f"/join/{pupil.token}/"
 
 
-def test_an_invitation_works_once_and_not_for_its_sender(client, member, teacher, admin_client):
-    link = f"/join/{Pupil.objects.get().token}/"
+def marks(student):
+    return dict(student.repertoire.values_list("piece__title", "status"))
+
+
+def assign(pupil, *items, **unit):
+    curriculum = create_curriculum(pupil.teacher, "Term", [(Unit(title="Week 1", **unit), items)])
+    return pupil.assignments.create(curriculum=curriculum)
+
+
+def test_an_invitation_says_who_it_is_from_before_signing_in_and_names_no_child(teacher, mia):
+    page = Client().get(invitation(teacher, mia)).text
+    assert "Mrs Wieck invites you" in page
+    assert "the account clara" in page
+    assert "Mia" not in page
+
+
+def test_an_invitation_works_once_and_not_for_its_sender(
+    client, member, teacher, mia, admin_client
+):
+    assert client.post(f"/join/{mia.token}/").status_code == 404  # nobody was invited yet
+    earlier, link = invitation(teacher, mia), invitation(teacher, mia)
+    assert client.post(earlier).status_code == 404
     assert "your own invitation" in teacher.post(link).text
     client.post(link)
     assert admin_client.post(link).status_code == 404
     assert Pupil.objects.get().account == member
+    second = invitation(teacher, make_pupil("Tom", mia.teacher))
+    assert "Mrs Wieck is your teacher already" in client.post(second).text
 
 
-@pytest.mark.parametrize("ender", ["teacher", "student"])
-def test_a_teacher_sees_only_what_is_assigned_or_shared_until_either_ends_it(
-    client, member, teacher, ender
+def test_an_invitation_runs_out_and_can_be_withdrawn(client, member, teacher, mia):
+    link = invitation(teacher, mia)
+    Pupil.objects.update(invited=timezone.now() - timedelta(days=31))
+    assert client.post(link).status_code == 404
+    link = invitation(teacher, mia)
+    teacher.post(f"/pupils/{mia.pk}/end/")
+    assert client.post(link).status_code == 404
+
+
+@pytest.mark.parametrize("ending", ["teacher", "student", "deleted account"])
+def test_a_teacher_sees_what_is_assigned_or_shared_and_keeps_only_their_own_record(
+    client, member, teacher, mia, ending
 ):
-    pupil, assigned, private = Pupil.objects.get(), make_piece("Assigned"), make_piece("Secret")
-    curriculum = create_curriculum(
-        pupil.teacher, "Term", [(Unit(title="A"), [Item(piece=assigned), Item(title="Scales")])]
-    )
+    assigned, private, taught = map(make_piece, ("Assigned", "Secret", "Taught"))
+    assignment = assign(mia, Item(piece=assigned), scales := Item(title="Scales"))
     shared, kept = make_recording(owner=member), make_recording(owner=member)
     make_analysis(recording=shared)
     Rendition.objects.update(status="done")
-    client.post(f"/join/{pupil.token}/")
-    teacher.post(f"/pupils/{pupil.pk}/assign/", {"curriculum": curriculum.pk})
+    mark_for_pupil(mia, taught, "learning")
+    mia.lessons.create(day=timezone.localdate())
+    client.post(invitation(teacher, mia))
     for piece in (assigned, private):
         client.post(f"{piece.get_absolute_url()}mark/", {"status": "learned"})
-    client.post(
-        f"/assignments/{pupil.assignments.get().pk}/items/{Item.objects.get(title='Scales').pk}/",
-        {"status": "learned"},
-    )
-    client.post(f"/teachers/{pupil.pk}/", {"recording": shared.pk})
+    client.post(f"/assignments/{assignment.pk}/items/{scales.pk}/", {"status": "learned"})
+    client.post(f"/teachers/{mia.pk}/", {"recording": shared.pk})
 
-    page = teacher.get(pupil.get_absolute_url()).text
-    assert ("2 of 2 learned" in page, "Secret" in page) == (True, False)
+    assert "2 of 2 learned" in teacher.get(mia.get_absolute_url()).text
+    for page in ("/pupils/", mia.get_absolute_url(), f"/pupils/{mia.pk}/repertoire/"):
+        assert "Secret" not in teacher.get(page).text
     assert teacher.post(f"{shared.get_absolute_url()}delete/").status_code == 404
 
     def seen():
         pages = [teacher.get(f"{each.get_absolute_url()}sound") for each in (shared, kept)]
-        return [page.status_code for page in (*pages, client.get(curriculum.get_absolute_url()))]
+        plan = client.get(assignment.curriculum.get_absolute_url())
+        return [page.status_code for page in (*pages, plan)]
 
     assert seen() == [200, 404, 200]
-    (teacher if ender == "teacher" else client).post(f"/tuition/{pupil.pk}/end/")
+    if ending == "deleted account":
+        delete_account(member)
+    else:
+        ender, side = (teacher, "pupils") if ending == "teacher" else (client, "teachers")
+        ender.post(f"/{side}/{mia.pk}/end/")
+        assert marks(member.student).keys() == {"Assigned", "Secret", "Taught"}
     assert seen() == [404, 404, 404]
+    assert "0 of 2 learned" in teacher.get(mia.get_absolute_url()).text
+    assert (marks(mia.student), mia.lessons.count()) == ({"Taught": "learning"}, 1)
 
 
-def test_a_students_ticks_outlast_the_assignment_and_the_pupil(client, member, teacher):
-    clara = Pupil.objects.get().teacher
-    curriculum = create_curriculum(clara, "Term", [(Unit(title="A"), [Item(title="Scales")])])
+def test_a_teachers_mark_reaches_the_student_and_taking_it_back_spares_their_own(member, clara):
+    mia, own = make_pupil("Mia", clara, account=member), student_for(member)
+    new, theirs, unwanted = map(make_piece, ("New", "Theirs", "Unwanted"))
+    mark_piece(own, theirs, "want")
+    mark_piece(own, unwanted, "learned")
+    for piece in (new, theirs):
+        mark_for_pupil(mia, piece, "learning")
+        mark_for_pupil(mia, piece, "learned", feel="hard")
+    mark_for_pupil(mia, unwanted, "refused")
+    assert marks(own) == dict.fromkeys(("New", "Theirs", "Unwanted"), "learned")
+    assert not own.repertoire.exclude(feel="").exists()
+    for piece in (new, theirs, unwanted):
+        forget_for_pupil(mia, piece)
+    assert marks(own).keys() == {"Theirs", "Unwanted"}
 
-    def assigned():
-        pupil = Pupil.objects.get()
-        client.post(f"/join/{pupil.token}/")
-        teacher.post(f"/pupils/{pupil.pk}/assign/", {"curriculum": curriculum.pk})
-        return pupil
 
-    pupil = assigned()
-    tick = f"/assignments/{pupil.assignments.get().pk}/items/{Item.objects.get().pk}/"
+def test_the_later_word_stands_and_the_teacher_is_told_whose_it_is(member, teacher, clara):
+    mia, piece = make_pupil("Mia", clara, account=member), make_piece()
+    assign(mia, Item(piece=piece))
+    mark_for_pupil(mia, piece, "learning")
+    mark_piece(student_for(member), piece, "learned")
+    assert "Learned, they say" in teacher.get(mia.get_absolute_url()).text
+    assert "learned, they say" in teacher.get("/pupils/").text
+    teacher.post(f"/pupils/{mia.pk}/pieces/{piece.slug}/mark/", {"status": "learning"})
+    assert "0 of 1 learned" in teacher.get(mia.get_absolute_url()).text
+    assert marks(member.student) == {"Minuet": "learning"}
+
+
+def test_the_pupils_side_has_the_plans_weeks_and_notes_and_the_teachers_ticks(
+    client, member, teacher, mia
+):
+    assign(mia, scales := Item(title="Scales", notes="Two octaves"), notes="Slowly at first")
+    tick_for_pupil(mia, scales, True)
+    client.post(invitation(teacher, mia))
+    page = client.get(f"/teachers/{mia.pk}/").text
+    for words in ("Mrs Wieck", "Week 1", "Slowly at first", "Two octaves", "1 of 1 learned"):
+        assert words in page
+    assert "Mia" not in page
+    assert member.student.ticks.get().item == scales
+
+
+def test_ticks_outlast_the_assignment(client, member, teacher, clara):
+    mia = make_pupil("Mia", clara, account=member)
+    assignment = assign(mia, scales := Item(title="Scales"))
+    tick = f"/assignments/{assignment.pk}/items/{scales.pk}/"
+    chosen = {"curriculum": assignment.curriculum_id}
     client.post(tick, {"status": "learned"})
-    teacher.post(f"/pupils/{pupil.pk}/assign/", {"curriculum": curriculum.pk, "withdraw": ""})
+    teacher.post(f"/pupils/{mia.pk}/assign/", chosen | {"withdraw": ""})
     assert "Nothing was changed" in client.post(tick).text
-    assert "1 of 1 learned" in teacher.get(assigned().get_absolute_url()).text
-    client.post(f"/tuition/{pupil.pk}/end/")
-    Pupil.objects.all().delete()
-    teacher.post("/pupils/invite/", {"name": "Ada"})
-    assert "1 of 1 learned" in teacher.get(assigned().get_absolute_url()).text
+    assert "1 of 1 learned" in teacher.post(f"/pupils/{mia.pk}/assign/", chosen, follow=True).text
 
 
-def test_the_first_releases_ticks_are_kept(first_release):
+def test_the_first_releases_ticks_and_invitations_are_kept(first_release, client):
     make = first_release.make
-    clara, ada = (make("User", username=name) for name in ("clara", "ada"))
+    clara, ada, bo = (make("User", username=name) for name in ("clara", "ada", "bo"))
     unit = make("Unit", curriculum=make("Curriculum", owner=clara))
     scales, _ = (make("Item", unit=unit, title=title) for title in ("Scales", "Sight-reading"))
-    pupil = make("Tuition", teacher=clara, student=ada)
-    make("Assignment", tuition=pupil, curriculum=unit.curriculum).done.add(scales)
+    joined = make("Tuition", teacher=clara, student=ada, name="Ada")
+    make("Assignment", tuition=joined, curriculum=unit.curriculum).done.add(scales)
+    sent, old = (make("Tuition", teacher=clara, name=name) for name in ("Bo", "Cy"))
+    make("Assignment", tuition=sent, curriculum=unit.curriculum)
+    type(old).objects.filter(pk=old.pk).update(created=timezone.now() - timedelta(days=31))
     first_release.upgrade()
-    (progress,) = progress_in(Pupil.objects.get())
-    assert [item.title for item, state in progress.states.items() if state] == ["Scales"]
+
+    (progress,) = progress_in(Pupil.objects.get(name="Ada"))
+    assert [item.title for item in progress.learned] == ["Scales"]
+    client.force_login(User.objects.get(pk=bo.pk))
+    assert client.get(f"/join/{old.token}/").status_code == 404
+    assert "0 of 2 learned" in client.post(f"/join/{sent.token}/", follow=True).text

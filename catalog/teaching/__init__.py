@@ -1,0 +1,1 @@
+"""What reads a studio's pupils, lessons and takes together."""

@@ -1,0 +1,94 @@
+from datetime import date
+
+import pytest
+from django.utils import timezone
+
+from catalog.sheets.writing import write_xlsx
+from catalog.studio.roster import enrol, read_roster
+from inference.errors import UnusableInput
+from tests.factories import make_book, make_pupil, make_user
+
+pytestmark = pytest.mark.django_db
+YEAR = timezone.localdate().year + 1
+MIA, TOM = ("Mia Ödman", "abrsm:3", date(YEAR, 3, 14)), ("Tom Li", "faber:2a", None)
+
+
+@pytest.fixture
+def teacher():
+    return make_user()
+
+
+def read(teacher, content, **options):
+    lines = (each for each in read_roster(teacher, content, **options) if not each.is_left_out)
+    return [(e.details.name, e.details.grade, e.details.exam_date) for e in lines]
+
+
+def paste(teacher, text):
+    enrol(teacher, [each.details for each in read_roster(teacher, text) if not each.is_left_out])
+    return sorted(teacher.pupils.values_list("name", "grade"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Mia Ödman, ABRSM 3, 14 March {YEAR}\nTom Li, Faber 2A",
+        f"My pupils:\n1. Mia Ödman – ABRSM Grade 3 – 14/3/{YEAR}\n2. Tom Li (Faber 2A)",
+        f"Mia\tÖdman\tABRSM\t3\t{YEAR}-03-14\tmum@example.org\nTom\tLi\tPiano Adventures 2A",
+        f"Studio\n\nSurname;First name;Born;ABRSM grade;Book;Exam date\n"
+        f"Ödman;Mia;1.2.2017;3;;14.03.{YEAR}\nLi;Tom;3.4.2019;;Faber 2A;\nTotal;;;2".encode(
+            "cp1252"
+        ),
+        write_xlsx(
+            [
+                ("Pupil", "Age", "Board", "Level", "Next exam"),
+                ("Mia Ödman", 9, "ABRSM", "Gr. 3", f"March 14th, {YEAR}"),
+                ("Tom Li", 7, "Faber", "2A", "tbc"),
+            ]
+        ),
+    ],
+    ids=["typed", "numbered", "cells", "csv", "workbook"],
+)
+def test_a_list_is_read_however_it_is_kept(teacher, content):
+    assert read(teacher, content) == [MIA, TOM]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Mia, Tom, and Ada", ["Mia", "Tom", "Ada"]),
+        ("Ödman, Mia\nThompson, Alfred", ["Ödman, Mia", "Thompson, Alfred"]),
+        (
+            "Name\nMonday\nApril\nMay\nMia (Tuesday)\n李明",
+            ["April", "May", "Mia (Tuesday)", "李明"],
+        ),
+        ("Mia, 9, 07700 900123\nTom, 3/4/2018", ["Mia", "Tom"]),
+    ],
+)
+def test_names_stay_names_and_an_age_or_a_birthday_is_not_taken(teacher, text, names):
+    assert read(teacher, text) == [(name, "", None) for name in names]
+
+
+def test_a_date_that_reads_two_ways_goes_by_the_others_or_is_remarked_on(teacher):
+    (line,) = read_roster(teacher, f"Mia, 3/4/{YEAR}")
+    assert (line.details.exam_date, len(line.remarks)) == (date(YEAR, 4, 3), 1)
+    assert read(teacher, f"Mia, 3/4/{YEAR}", is_day_first=False)[0][2] == date(YEAR, 3, 4)
+    line, _ = read_roster(teacher, f"Mia, 3/4/{YEAR}\nTom, 6/25/{YEAR}")
+    assert (line.details.exam_date, line.remarks) == (date(YEAR, 3, 4), [])
+
+
+def test_what_is_not_understood_is_said_and_the_pupil_is_still_added(teacher):
+    book = make_book("Piano Town, Lessons, Level 1")
+    mia, tom = read_roster(
+        teacher, "Name,Grade,Book,Exam\nMia,ABRSM 14,Unheard Of,soon\nTom,,piano town lessons 1,"
+    )
+    assert (mia.is_new, len(mia.remarks), tom.details.book) == (True, 3, book)
+    with pytest.raises(UnusableInput, match="1,000 rows"):
+        read_roster(teacher, "Mia\n" * 1001)
+
+
+def test_pasting_again_adds_nobody_twice_and_replaces_nothing(teacher):
+    make_pupil("Ada", teacher, grade="rcm:5"), make_pupil("Tom", teacher, is_archived=True)
+    text = "Mia, ABRSM 1\nMia, ABRSM 5\nmia, ABRSM 5\nADA, RCM 4\nTom, Faber 1"
+    expected = [("Ada", "rcm:5"), ("Mia", "abrsm:1"), ("Mia", "abrsm:5"), ("Tom", "faber:1")]
+    assert paste(teacher, text) == paste(teacher, f"{text}\n{text}") == expected
+    assert paste(teacher, "Mia") == expected

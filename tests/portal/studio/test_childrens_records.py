@@ -1,0 +1,120 @@
+"""A pupil's record can be exported and deleted, and stays out of all that is public."""
+
+import io
+import json
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.utils import timezone
+
+from catalog.curricula.editing import create_curriculum
+from catalog.models import Item, Pupil, Student, Unit
+from catalog.paths.finding import save_path
+from catalog.personal_data.leaving import delete_account
+from catalog.review.queue import refresh_queue
+from catalog.students.repertoire import mark_piece, student_for
+from catalog.studio.marking import mark_for_pupil, tick_for_pupil
+from catalog.studio.pupils import set_grade
+from catalog.upkeep.housekeeping import expire_visitors_things
+from tests.factories import make_piece, make_pupil
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def piece():
+    return make_piece(angle=0, published_level=3)
+
+
+@pytest.fixture
+def plan(clara):
+    return create_curriculum(clara, "Term", [(Unit(title="A"), [Item(title="Scales")])])
+
+
+@pytest.fixture
+def teach(clara, piece, plan):
+    def teach(name):
+        """Makes a pupil who has something of every kind."""
+        pupil = make_pupil(name, clara)
+        set_grade(pupil, "abrsm:8")
+        mark_for_pupil(pupil, piece, "learned", feel="hard")
+        save_path(pupil.student, piece, [piece])
+        pupil.assignments.create(curriculum=plan)
+        tick_for_pupil(pupil, Item.objects.get(), True)
+        lesson = pupil.lessons.create(day=timezone.localdate(), private_note=f"{name} is shy")
+        lesson.entries.create(work=pupil.works.create(piece=piece, title="Minuet"), note="Slowly")
+        return pupil
+
+    return teach
+
+
+def unzipped(answer):
+    archive = zipfile.ZipFile(io.BytesIO(answer.getvalue()))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def counts():
+    models = apps.get_app_config("catalog").get_models()
+    uncounted = ("Receipt", "Tally", "LooseFile")
+    return {each: each.objects.count() for each in models if each.__name__ not in uncounted}
+
+
+def test_a_record_is_exported_alone_and_with_the_teachers_account(teacher, teach):
+    mia, tom = teach("Mia"), teach("Tom")
+    files = unzipped(teacher.get(f"/pupils/{mia.pk}/export.zip"))
+    facts = json.loads(files["pupil.json"])
+    assert (facts["name"], facts["grade"], facts["curricula"]) == ("Mia", "abrsm:8", ["Term"])
+    assert [len(facts[each]) for each in ("repertoire", "ticks", "paths", "lessons")] == [1] * 4
+    assert not any(b"Tom" in content for content in files.values())
+    whole = unzipped(teacher.get("/account/export.zip"))
+    assert json.loads(whole[f"pupils/mia-{mia.pk}/pupil.json"]).keys() == facts.keys()
+    assert b"Tom is shy" in whole[f"pupils/tom-{tom.pk}/pupil.json"]
+    assert json.loads(whole["account.json"])["repertoire"] == []
+
+
+def test_each_sides_export_leaves_out_what_is_the_others(teacher, teach, client, member):
+    Pupil.objects.filter(pk=teach("Mia").pk).update(account=member)
+    mark_piece(student_for(member), make_piece("Secret"), "learned")
+    assert b"Secret" not in b"".join(unzipped(teacher.get("/account/export.zip")).values())
+    own = unzipped(client.get("/account/export.zip"))["account.json"]
+    assert (b"Slowly" in own, b"Mia" in own) == (True, False)
+
+
+def test_deleting_a_pupil_leaves_nothing_of_them_and_all_of_the_others(teacher, teach):
+    teach("Tom")
+    before, mia = counts(), teach("Mia")
+    assert "gone for good" in teacher.get(f"/pupils/{mia.pk}/delete/").text
+    assert counts() != before
+    teacher.post(f"/pupils/{mia.pk}/delete/")
+    assert counts() == before
+
+
+def test_pupils_go_with_their_teachers_account(clara, teach):
+    teach("Mia")
+    delete_account(clara)
+    left = {model.__name__ for model, count in counts().items() if count}
+    assert not left & {"Pupil", "Student", "RepertoireEntry", "Lesson", "Work", "Study", "Take"}
+
+
+def test_a_record_does_not_expire_as_a_visitors_does(teach):
+    teach("Mia")
+    Student.objects.update(changed=timezone.now() - timedelta(days=800))
+    expire_visitors_things()
+    assert Student.objects.count() == 1
+
+
+def test_nothing_of_a_pupil_reaches_the_catalogue_or_the_review_queue(piece, teach):
+    public = "Piece Analysis Rendition Recording Opinion Correction Edit Listing ReviewItem".split()
+
+    def catalogue():
+        refresh_queue()
+        rows = [str(list(apps.get_model("catalog", each).objects.values())) for each in public]
+        return rows, Client().get(f"/api/pieces/{piece.pk}").json()
+
+    before = catalogue()
+    for name in ("Mia", "Tom", "Ada"):
+        teach(name)
+    assert catalogue() == before
