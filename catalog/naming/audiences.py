@@ -27,7 +27,9 @@ _NURSERY_SONG = re.compile(
     r"\b(baa baa|bingo|bo peep|eensy weensy|farmer in the dell|frere jacques|hickory dickory"
     r"|hokey pokey|hot cross buns|humpty|itsy bitsy|jack and jill|little lamb|london bridge"
     r"|mickey mouse|muffin man|mulberry bush|old macdonald|pop goes the weasel|row row|teddy bears?"
-    r"|this old man|three blind mice|twinkle twinkle|wheels on the bus|skip to my lou)\b"
+    r"|this old man|three blind mice|twinkle twinkle|wheels on the bus|skip to my lou"
+    r"|a tisket|aunt rhody|bluey|bob the builder|c is for cookie|hush little baby|lightly row"
+    r"|merrily we roll|on top of spaghetti|rubber duckie|sesame street|winnie the pooh)\b"
 )
 _CHILDISH_WORD = re.compile(
     r"\b(alien|ant|bear|bedtime|birdie|bug|bunny|bunnies|candy|caterpillar|chick|chicken|circus"
