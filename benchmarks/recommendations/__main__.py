@@ -14,12 +14,15 @@ MEASURES = ("repeats", "kindred", "held-out", "hide-one", "level")
 def main(measures: tuple[str, ...], alone: bool, read: bool) -> None:
     """Measures next pieces on the starter catalogue, and leaves the database as it was."""
     with database():
+        from django.core.cache import caches
+
         from benchmarks.recommendations import hide_one, kindred, level, repeats
         from benchmarks.recommendations.choosers import Panel, undone
         from catalog.starter.load import load_starter
 
         load_starter()
         for name in measures or MEASURES:
+            caches["process"].clear()  # or a measure would know what it has hidden
             panel = Panel(alone=alone, reads=read)
             with undone():
                 lines = {

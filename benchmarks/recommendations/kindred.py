@@ -44,7 +44,7 @@ def _holds(piece: Piece, term: str) -> bool:
         return any(f"-{piece.composer.key}".endswith(f"-{value}") for value in values)
     if field == "version":
         return ("arrangement" if piece.is_arrangement else "original") in values
-    return (slug(getattr(piece, field)) or "none") in values
+    return (slug(getattr(piece, field)) or "none") in map(slug, values)
 
 
 def measure(panel: Panel, rules: str = "tuning") -> Iterator[str]:
