@@ -29,7 +29,7 @@ export function offerMicrophone(button, { onTake, onProblem }) {
     const warnBeforeLeaving = (event) => event.preventDefault();
     const showTime = () => {
       const seconds = Math.floor((Date.now() - started) / 1000);
-      button.textContent = `Stop and grade (${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")})`;
+      button.textContent = `${button.dataset.stop} (${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")})`;
     };
     recorder = new MediaRecorder(stream, { audioBitsPerSecond: 128_000 });
     recorder.addEventListener("dataavailable", ({ data }) => {
