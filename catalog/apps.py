@@ -7,5 +7,6 @@ class CatalogConfig(AppConfig):
 
     def ready(self) -> None:
         import catalog.corrections.members  # it listens for changes to accounts
-        import catalog.recordings.files  # this and the next listen for deletions
-        import catalog.recordings.uploads  # noqa: F401
+        import catalog.recordings.files  # this and the rest listen for deletions
+        import catalog.recordings.uploads
+        import catalog.takes.sending  # noqa: F401

@@ -42,6 +42,7 @@ from catalog.starter.models import LoadedEdition, LoadedEntry
 from catalog.students.models import RepertoireEntry, Student
 from catalog.studio.models import Assignment, Pupil, Tick
 from catalog.syllabuses.models import Syllabus
+from catalog.takes.models import Dismissal, Study, Take, TakeComment
 
 __all__ = [
     "AbuseReport",
@@ -54,6 +55,7 @@ __all__ = [
     "Composer",
     "Correction",
     "Curriculum",
+    "Dismissal",
     "Edit",
     "EditionLoad",
     "Engraving",
@@ -93,7 +95,10 @@ __all__ = [
     "SiteHead",
     "SourceRecord",
     "Student",
+    "Study",
     "Syllabus",
+    "Take",
+    "TakeComment",
     "Tally",
     "TechniqueRuling",
     "Tick",

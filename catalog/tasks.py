@@ -17,6 +17,8 @@ from catalog.plumbing.broker import BULK, REFRESH_QUEUE_TASK, request_queue_refr
 from catalog.recordings import excerpts, grading, jobs, recognising
 from catalog.retraining import encoders, heads, reanalysing, refreshing
 from catalog.review import queue
+from catalog.takes import comparing
+from catalog.takes import jobs as takes
 from catalog.upkeep import housekeeping
 
 
@@ -25,6 +27,12 @@ def grade_recording(recording_id: str) -> None:
     if grading.grade_recording(UUID(recording_id)):
         request_queue_refresh()
     asking.ask_for_upload(UUID(recording_id))
+    takes.follow_upload(UUID(recording_id))
+
+
+@shared_task(name=takes.TASK)
+def compare_take(take_id: str) -> None:
+    comparing.compare_take(UUID(take_id))
 
 
 @shared_task(name=asking.TASK)
@@ -89,6 +97,7 @@ def check_links() -> None:
 @shared_task(name="gradus.sweep")
 def sweep() -> None:
     jobs.sweep()
+    takes.sweep()
     lists.sweep()
     editions.sweep()
     imports.resume_imports()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -29,6 +30,7 @@ from inference.transcription.distortion import is_too_distorted
 from inference.weights import SHIPPED
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 SHORT_SECONDS = 15
 SHORT_FROM_LEVEL = 2.5  # a beginner's piece may well be that short
@@ -75,6 +77,13 @@ class Analyser:
 
     def analyse_performance(self, performance: Performance) -> Analysis:
         return self._wherever_it_fits(lambda models: models.grade(performance))
+
+    def hear(self, path: Path, progress: Progress = ignore_progress) -> Performance:
+        """Returns the notes of a recording, a MIDI file or a score, and grades nothing."""
+        if holds_notes(path):
+            return read_performance(path)
+        audio = decode(path)
+        return self._wherever_it_fits(lambda models: models.listen(audio, progress))
 
     def listen(
         self, audio: Array, progress: Progress = ignore_progress, excerpt: Excerpt = WHOLE
@@ -133,7 +142,7 @@ class Analyser:
             bars=score.bars if score else None,
         )
 
-    def _wherever_it_fits(self, job: Callable[["Analyser"], Analysis]) -> Analysis:
+    def _wherever_it_fits(self, job: Callable[["Analyser"], T]) -> T:
         """Runs the job, on the CPU if the GPU is full. The models stay on the GPU for the next."""
         try:
             return job(self)

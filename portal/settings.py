@@ -47,6 +47,7 @@ GRADUS_VISITOR_DAYS = _number("GRADUS_VISITOR_DAYS", 30)
 GRADUS_QUIET_SECONDS = _number("GRADUS_QUIET_SECONDS", 30)
 GRADUS_RATE_LIMITS = {  # the most, in so many seconds
     "uploads": (60, 3600),
+    "takes": (50, 86400),
     "links": (30, 3600),
     "lists": (30, 3600),
     "readings of a list": (300, 3600),
@@ -160,6 +161,7 @@ TEMPLATES = [
                         "syllabuses",
                         "engraving",
                         "lessons",
+                        "takes",
                         "students",
                     )
                 ),

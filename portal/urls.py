@@ -58,6 +58,7 @@ urlpatterns = [
     ),
     path("", include("portal.listening.urls")),
     path("", include("portal.scores.urls")),
+    path("", include("portal.takes.urls")),
     path("", include("portal.students.urls")),
     path("", include("portal.paths.urls")),
     path("", include("portal.curricula.urls")),

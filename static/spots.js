@@ -7,7 +7,7 @@ const BUTTONS = "button[data-take], button[data-reference]";
 let current = null; // the button that plays, and the means of ending that
 let moment = null; // how far the take has been heard
 
-// Either is a recording, or notes for the player.
+// Either is a recording, or notes for the player. A recording that this browser cannot play may have its notes.
 const sourceOf = (name) => document.getElementById(`${name}-sound`);
 
 // Each resolves to whether the passage was heard to its end.
@@ -44,7 +44,7 @@ async function play(button, signal) {
   for (const name of ["take", "reference"].filter((each) => button.dataset[each] && sourceOf(each))) {
     const [source, [from, to = Infinity, speed]] = [sourceOf(name), button.dataset[name].split(" ").map(Number)];
     button.dataset.playing = name;
-    const isHeard = await (source.matches("audio")
+    const isHeard = await (source.matches("audio") && !(source.error && source.dataset.notes)
       ? playSound(source, from, to, signal)
       : playNotes(source.dataset.notes, from, to, speed, signal));
     if (isHeard) await new Promise((resolve) => setTimeout(resolve, BREATH));

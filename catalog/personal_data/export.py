@@ -17,11 +17,13 @@ from catalog.personal_data.records import PIECE, as_json, record_facts
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
 from catalog.students.models import Student
+from catalog.takes.export import write_takes
 
 
 def export_account(user: User, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("account.json", as_json(_facts(user)))
+        takes = write_takes(archive, user.studies.all(), "takes")
+        archive.writestr("account.json", as_json(_facts(user) | {"takes": takes}))
         for pupil in user.pupils.select_related("account", "book"):
             write_pupil(archive, pupil, f"pupils/{slug(pupil.name)[:60]}-{pupil.pk}/")
         for curriculum in user.curricula.all():

@@ -7,6 +7,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
@@ -15,15 +16,21 @@ from catalog.recordings.models import FILE_IS_GONE, FOLDER, Recording
 from catalog.renditions.models import Rendition
 from inference.errors import UnusableInput
 
+STORAGE_IS_DOWN = "Gradus cannot reach its stored files just now."
+
 
 class StorageOutage(Exception):
     """The fault is not the file's, so the try does not count."""
 
 
 def copy_upload(recording: Recording, copy: IO[bytes]) -> None:
+    copy_stored(recording.rendition.file, copy)
+
+
+def copy_stored(file: FieldFile, copy: IO[bytes]) -> None:
     """Raises `UnusableInput` if the file is gone, and `StorageOutage` if it may not be."""
     try:
-        with recording.rendition.file.open("rb") as stored:
+        with file.open("rb") as stored:
             copy.writelines(stored.chunks())
     except FileNotFoundError as error:
         if isinstance(default_storage, FileSystemStorage) and not default_storage.exists(FOLDER):

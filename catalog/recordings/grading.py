@@ -18,7 +18,7 @@ from catalog.media.models import Health
 from catalog.plumbing import web
 from catalog.plumbing.jobs import MAX_ATTEMPTS, Claim, Status, claimed, finish, give_up
 from catalog.recordings.excerpts import store_cut
-from catalog.recordings.files import StorageOutage, copy_upload
+from catalog.recordings.files import STORAGE_IS_DOWN, StorageOutage, copy_upload
 from catalog.recordings.jobs import job_of
 from catalog.recordings.models import Recording
 from catalog.recordings.recognising import compare_with_catalogue
@@ -31,7 +31,6 @@ from inference.readers.file_types import type_of
 logger = logging.getLogger(__name__)
 
 DOWNLOAD_SECONDS = 300
-STORAGE_IS_DOWN = "Gradus cannot reach its stored files just now."
 
 
 def grade_recording(recording_id: UUID) -> bool:

@@ -136,6 +136,11 @@ class Recording(Checked):
         return bool(self.start or self.end)
 
     @property
+    def can_be_a_reference(self) -> bool:
+        """Whether takes can be set against it: it is a whole file that Gradus holds."""
+        return not (self.url or self.is_excerpt)
+
+    @property
     def part(self) -> str:
         return f"from {clock(self.start)} to {clock(self.end) if self.end else 'the end'}"
 

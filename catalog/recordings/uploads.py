@@ -35,12 +35,18 @@ def with_results(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     return recordings.select_related("rendition", "analysis").defer("rendition__notes")
 
 
+def check_upload(file: File[bytes]) -> FileType:
+    """Returns its type. Raises `UnusableInput` if it is empty, or too large for that type."""
+    kind = file_type(file.name or "", file)
+    limits.check_size(file.size, notation=kind is not FileType.SOUND)
+    return kind
+
+
 def submit_recording(
     file: File[bytes], owner: Owner, excerpt: Excerpt = WHOLE, tempo: int | None = None
 ) -> Recording:
     """Raises `UnusableInput` for an empty or oversized file. The worker finds all other faults."""
-    holds_notes = file_type(file.name or "", file) is not FileType.SOUND
-    limits.check_size(file.size, notation=holds_notes)
+    check_upload(file)
     recording = Recording(
         name=file.name or "Recording",
         start=excerpt.start,

@@ -21,6 +21,8 @@ from catalog.retraining import heads, reanalysing
 from catalog.retraining.refreshing import REFRESH_TASK
 from catalog.review.queue import refresh_queue
 from catalog.students.models import Student
+from catalog.takes.jobs import compare_waiting
+from catalog.takes.studies import expire_visitors_takes
 from catalog.upkeep.stored_files import remove_stray_files
 
 TASK = "gradus.keep_house"
@@ -34,6 +36,7 @@ def keep_house() -> None:
     refresh_queue()
     expire_visitors_things()
     expire_lists()
+    compare_waiting()
     forget_old_misses()
     forget_old_tallies()
     forget_old_receipts()
@@ -48,6 +51,7 @@ def keep_house() -> None:
 
 
 def expire_visitors_things() -> None:
+    expire_visitors_takes()
     now = timezone.now()
     Recording.objects.filter(
         user=None, created__lt=now - timedelta(days=settings.GRADUS_VISITOR_DAYS)

@@ -15,6 +15,7 @@ from catalog.students.handing_over import hand_over_repertoire
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.repertoire import student_for
 from catalog.studio.models import Pupil
+from catalog.takes.studies import hand_over_takes
 
 VISITOR = "visitor"
 MOST_NAMED = 5
@@ -82,6 +83,7 @@ def bring_belongings_along(request: HttpRequest, user: User, **kwargs: Any) -> N
         return
     with transaction.atomic():
         hand_over_recordings(UUID(visitor), user)
+        hand_over_takes(UUID(visitor), user)
         overruled = hand_over_repertoire(UUID(visitor), user)
     del request.session[VISITOR]
     if overruled:

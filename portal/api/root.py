@@ -16,6 +16,7 @@ from portal.api import (
     recordings,
     repertoire,
     syllabuses,
+    takes,
     tastes,
 )
 from portal.api.access import ANYONE, Token
@@ -49,6 +50,7 @@ api.add_router("/boards", boards.router, tags=["boards"], auth=ANYONE)
 api.add_router("/boards", syllabuses.router, tags=["boards"], auth=ANYONE)
 api.add_router("/books", books.router, tags=["books"], auth=ANYONE)
 api.add_router("/recordings", recordings.router, tags=["recordings"])
+api.add_router("/takes", takes.router, tags=["takes"])
 api.add_router("/repertoire", repertoire.router, tags=["repertoire"])
 api.add_router("/tastes", tastes.router, tags=["repertoire"])
 api.add_router("/curricula", curricula.router, tags=["curricula"])

@@ -15,7 +15,11 @@ WITHOUT_PEDAL = (Era.BAROQUE, Era.CLASSICAL, "")
 def notes_response(rendition: Rendition | None) -> JsonResponse:
     if rendition is None or rendition.notes is None:
         raise Http404
-    return _response(rendition.read_notes(), (*BARE, "velocity", "staff"), rendition.piece)
+    return whole_response(rendition.read_notes(), rendition.piece)
+
+
+def whole_response(notes: Notes, piece: Piece | None = None) -> JsonResponse:
+    return _response(notes, (*BARE, "velocity", "staff"), piece)
 
 
 def passage_response(text: str, piece: Piece) -> JsonResponse:

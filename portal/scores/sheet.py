@@ -1,5 +1,6 @@
 """An engraving laid out for the page, with the hardest passages marked on its systems."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +18,7 @@ class Hard:
     name: str
     cause: str
     hand: str
-    places: range
+    places: Sequence[int]
 
 
 def ordinals_in(engraving: Engraving, timeline: Timeline) -> dict[int, int]:
@@ -58,7 +59,7 @@ def _systems(
             left, *_, right = sorted(
                 bar[side] for bar in marked if bar["system"] == index for side in ("left", "right")
             )
-            systems[index]["marks"].append({"x": left, "width": right - left})
+            systems[index]["marks"].append({"x": left, "width": right - left, "rank": passage.rank})
         if marked:
             systems[marked[0]["system"]]["begun"].append(passage)
     return systems

@@ -22,9 +22,11 @@ from catalog.lists.pending import bring_list
 from catalog.models import Engraving, Item, Pupil, Recording, Unit, User
 from catalog.paths.finding import save_path
 from catalog.students.repertoire import mark_piece, student_for
+from catalog.takes.studies import begin_with_work
 from tests.factories import make_analysis, make_piece, make_pupil, make_recording, make_user
 from tests.forms import Browser
 from tests.lessons import teach
+from tests.takes import make_take
 
 pytestmark = pytest.mark.django_db
 SECRET = "Private words"
@@ -61,7 +63,13 @@ def victim():
     item, lesson = Item.objects.get(), teach(record, 3, SECRET, note=SECRET)
     pictures = {"version": 1, "map": {"wide": SECRET}, "wide": [gzip.compress(SECRET.encode())]}
     engraving = Engraving.objects.create(rendition=recording.rendition, status="done", **pictures)
+    take = make_take(begin_with_work(record.works.get()), name=SECRET)
+    take.comments.create(at=0, text=SECRET)
     ids = {
+        "takes": take.pk,
+        "studies": take.study_id,
+        "week/<slug:link>/takes": take.pk,
+        "week/<slug:link>/studies": take.study_id,
         "engravings": engraving.pk,
         "curricula/units": item.unit_id,
         "curricula/items": item.pk,
@@ -125,6 +133,8 @@ def their_rows():
         "student__pupil__teacher",
         "curriculum__owner",
         "unit__curriculum__owner",
+        "study__pupil__teacher",
+        "take__study__pupil__teacher",
     )
     rows = {}
     for model in apps.get_app_config("catalog").get_models():

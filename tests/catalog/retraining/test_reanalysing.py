@@ -219,7 +219,7 @@ def test_a_score_waits_for_its_storage_and_holds_up_no_other(monkeypatch):
         raise StorageOutage
 
     other, score = former_take(), former_take(is_score=True)
-    monkeypatch.setattr(recalling, "copy_upload", out_of_reach)
+    monkeypatch.setattr("catalog.recordings.originals.copy_upload", out_of_reach)
     work()
     assert [encoder_of(other), encoder_of(score)] == [encoder_version(), FORMER]
     waiting = Reanalysis.objects.get(rendition__recording=score)

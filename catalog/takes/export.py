@@ -1,0 +1,50 @@
+"""Takes for an export: their files as they came, what was found, and what was said."""
+
+import re
+import zipfile
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+
+from catalog.takes.models import Study, Take
+from catalog.takes.queries import takes_in
+
+
+def write_takes(
+    archive: zipfile.ZipFile, studies: QuerySet[Study], folder: str, *, for_teacher: bool = True
+) -> list[dict[str, Any]]:
+    """Writes each take's file into the folder, and returns their facts, the latest first.
+
+    A pupil's own export has what they see, without the dismissed spots.
+    """
+    return [
+        _facts(take, for_teacher) | {"file": _write_file(archive, take, folder)}
+        for take in takes_in(studies)
+    ]
+
+
+def _write_file(archive: zipfile.ZipFile, take: Take, folder: str) -> str | None:
+    if not take.file.storage.exists(take.file.name or ""):
+        return None
+    suffix = re.search(r"\.[a-z0-9]{1,8}$", take.name.lower())
+    name = f"{folder}/{take.created:%Y-%m-%d}-{take.pk}{suffix[0] if suffix else ''}"
+    with take.file.open("rb") as stored, archive.open(name, "w") as copy:
+        copy.writelines(stored.chunks())
+    return name
+
+
+def _facts(take: Take, for_teacher: bool) -> dict[str, Any]:
+    study, found = take.study, take.comparison
+    return {
+        "piece": study.piece.key if study.piece else None,
+        "title": str(study),
+        **{name: getattr(take, name) for name in ("name", "created", "set_tempo", "error")},
+        **{name: getattr(found, name, None) for name in ("summary", "bars", "tempo")},
+        "spots": [asdict(spot) for spot in take.spots],
+        **({"dismissed": [asdict(spot) for spot in take.dismissed]} if for_teacher else {}),
+        "comments": [
+            {"at": each.at, "text": each.text, "created": each.created}
+            for each in take.comments.all()
+        ],
+    }

@@ -1,0 +1,89 @@
+"""Progress from take to take. Two takes are weighed only in the music that both of them hold."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from catalog.takes.models import Take
+from catalog.takes.queries import takes_in
+from inference.comparison.result import Comparison, Spot
+
+MOST_TAKES = 8
+LEAST_SHARED = 2  # bars, or seconds
+
+
+@dataclass(frozen=True)
+class Played:
+    """A take as steps of its reference: printed bars or, where it has none, seconds."""
+
+    take: Take
+    found: Comparison
+
+    @property
+    def steps(self) -> set[int]:
+        times = (stretch.reference_times for stretch in self.found.stretches)
+        seconds = (second for each in times for second in _seconds(each[0], each[-1]))
+        return set(self.found.places or seconds)
+
+    def spots_in(self, steps: set[int]) -> list[Spot]:
+        return [spot for spot in self.take.spots if steps_of(spot) & steps]
+
+    def tempo_beside(self, other: "Played") -> int | None:
+        shared = {bar.name for bar in other.found.tempos}
+        tempos = [bar.tempo for bar in self.found.tempos if bar.name in shared]
+        return round(median(tempos)) if tempos else None
+
+
+@dataclass(frozen=True)
+class Change:
+    """From an earlier take with the same hands to a later one."""
+
+    earlier: Take
+    is_the_same_music: bool
+    mended: list[Spot]  # the earlier one's
+    remaining: list[Spot]  # the later one's, like the next
+    fresh: list[Spot]
+    tempo_then: int | None
+    tempo_now: int | None
+
+
+def steps_of(spot: Spot) -> set[int]:
+    return set(spot.places or _seconds(spot.reference_start, spot.reference_end))
+
+
+def played_up_to(take: Take) -> list[Played]:
+    """It and the last few before it that were set against the same reference, the oldest first."""
+    alike = takes_in([take.study]).filter(
+        created__lte=take.created, compared_with=take.compared_with_id, result__is_this_piece=True
+    )
+    latest = alike[:MOST_TAKES] if take.compared_with_id else []
+    return [Played(each, each.comparison) for each in latest if each.comparison][::-1]
+
+
+def latest_change(takes: list[Played]) -> Change | None:
+    """From the last of the earlier takes that can fairly be set beside the final one."""
+    for earlier in reversed(takes[:-1]):
+        shared = earlier.steps & takes[-1].steps
+        if len(shared) >= LEAST_SHARED and earlier.found.hands == takes[-1].found.hands:
+            return _change(earlier, takes[-1], shared)
+    return None
+
+
+def _change(earlier: Played, later: Played, shared: set[int]) -> Change:
+    before, after = earlier.spots_in(shared), later.spots_in(shared)
+    then, now = ({step for spot in each for step in steps_of(spot)} for each in (before, after))
+    # Where lesser spots were left out, a place that is not named may still be one of them.
+    mended = [each for each in before if steps_of(each) <= shared - now]
+    fresh = [each for each in after if not steps_of(each) & then]
+    return Change(
+        earlier=earlier.take,
+        is_the_same_music=earlier.steps == later.steps,
+        mended=[] if later.found.more_spots else mended,
+        remaining=[each for each in after if steps_of(each) & then],
+        fresh=[] if earlier.found.more_spots else fresh,
+        tempo_then=earlier.tempo_beside(later),
+        tempo_now=later.tempo_beside(earlier),
+    )
+
+
+def _seconds(start: float, end: float) -> range:
+    return range(int(start), int(end) + 1)
