@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import cycle
 from urllib.parse import urlencode
 
 import click
@@ -82,10 +83,11 @@ class Person:
 
 
 def keep_the_worker_busy(site: Site, until: float) -> None:
-    take = take_of(TAKE_SECONDS)
+    """With recordings to grade and takes to compare, in turn."""
+    take, senders = take_of(TAKE_SECONDS), cycle([site.upload, site.sender_of_takes()])
     while time.monotonic() < until:
         if (site.unfinished() or 0) < 3:
-            site.upload(take).raise_for_status()
+            next(senders)(take).raise_for_status()
         time.sleep(0.5)
 
 
@@ -114,7 +116,8 @@ def main(people: int, pieces: int, seconds: int) -> None:
             for visit in [threads.submit(keep_the_worker_busy, site, until), *visits]:
                 visit.result()
         graded = site.query("SELECT count(recording_id) FROM catalog_analysis")[0][0]
-    print(f"Meanwhile the worker graded {graded} recordings of {TAKE_SECONDS} seconds.")
+        compared = site.query("SELECT count(result) FROM catalog_take")[0][0]
+    print(f"Meanwhile the worker graded {graded} recordings, and compared {compared} takes.")
     sys.exit(not report(log))
 
 

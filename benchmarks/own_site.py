@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,10 @@ class Site:
 
     def unfinished(self) -> int | None:
         rows = self.query(
-            "SELECT count(recording_id) FROM catalog_rendition "
-            "WHERE status IN ('queued', 'working')"
+            """SELECT count(*) FROM (
+                SELECT status FROM catalog_rendition WHERE recording_id IS NOT NULL
+                UNION ALL SELECT status FROM catalog_take
+            ) AS job WHERE status IN ('queued', 'working')"""
         )
         return rows[0][0] if rows else None
 
@@ -57,16 +60,22 @@ class Site:
                     return process
         return None
 
-    def upload(self, content: bytes) -> requests.Response:
-        token = secrets.token_hex(16)  # each upload is another visitor’s, and so no repeat
+    def upload(self, content: bytes, to: str = "/grade/", session: str = "") -> requests.Response:
+        token = secrets.token_hex(16)  # each upload is from another page, and so no repeat
         return requests.post(
-            f"{self.url}/grade/",
+            self.url + to,
             {"csrfmiddlewaretoken": token},
             files={"file": ("take.mp3", content)},
-            cookies={"gradus_csrf": token},
+            cookies={"gradus_csrf": token} | ({"gradus_session": session} if session else {}),
             allow_redirects=False,
             timeout=60,
         )
+
+    def sender_of_takes(self) -> Callable[[bytes], requests.Response]:
+        """Sends as one visitor, whose reference is the sample."""
+        begun = self.upload(SAMPLE.read_bytes(), "/studies/")
+        address, session = f"{begun.headers['Location']}takes/", begun.cookies["gradus_session"]
+        return partial(self.upload, to=address, session=session)
 
 
 @contextmanager

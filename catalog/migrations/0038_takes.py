@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
                         help_text="An upload or an edition. Without one, the reference is the piece's own notes.",
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
+                        related_name="studies",
                         to="catalog.rendition",
                     ),
                 ),

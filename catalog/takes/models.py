@@ -39,7 +39,7 @@ class Study(models.Model):
         models.SET_NULL,
         null=True,
         blank=True,
-        related_name="+",
+        related_name="studies",
         help_text="An upload or an edition. Without one, the reference is the piece's own notes.",
     )
     created = models.DateTimeField(auto_now_add=True)

@@ -17,6 +17,7 @@ from catalog.pieces.visibility import is_public
 from catalog.plumbing.jobs import Status
 from catalog.renditions.models import Rendition
 from catalog.studio.models import Pupil
+from catalog.takes.references import references_of
 from inference.bars import Bars
 
 SLOWEST, FASTEST = 20, 150  # per cent, as the score's page has them
@@ -100,8 +101,10 @@ class Music:
 
 
 def check_picture(pupil: Pupil, id: UUID) -> None:
-    """Answers 404 unless the engraving is of a free edition of one of the pupil's pieces."""
+    """Answers 404 unless it is of a free edition of a piece of theirs, or the teacher gave it."""
     done = Engraving.objects.filter(status=Status.DONE)
+    if done.filter(pk=id, rendition__in=references_of(pupil)).exists():
+        return
     bare = Rendition.objects.defer("content", "notes", "bars")
     rendition = get_object_or_404(bare, engravings__in=done.filter(pk=id))
     piece = rendition.piece

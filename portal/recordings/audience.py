@@ -17,6 +17,8 @@ def audience_of(recording: Recording) -> str:
     """Returns a phrase such as “private” or “shared with clara”."""
     teachers = sorted(pupil.teachers_name for pupil in recording.shared_in.all())
     ways = [f"shared with {get_text_list(teachers, 'and')}"] if teachers else []
+    if pupils := {study.pupil_id for study in recording.rendition.studies.all()} - {None}:
+        ways.append(f"a reference that {len(pupils)} of your pupils can open")
     if is_public(recording):
         ways.append(f"its {'address, ' if recording.public_url else ''}level and notes are public")
     elif recording.offered_to_id and recording.rendition.status != Status.FAILED:

@@ -186,8 +186,10 @@ def _submit(request: HttpRequest, file: File[bytes]) -> HttpResponse:
 
 
 def _upload_page(request: HttpRequest, error: str = "", status: int = 200) -> HttpResponse:
-    mine = recordings_of(owner_of(request))
-    recordings = [(each, audience_of(each)) for each in mine.prefetch_related("shared_in__teacher")]
+    mine = recordings_of(owner_of(request)).prefetch_related(
+        "shared_in__teacher", "rendition__studies"
+    )
+    recordings = [(each, audience_of(each)) for each in mine]
     return render(
         request, "recordings/upload.html", {"recordings": recordings, "error": error}, status=status
     )

@@ -22,12 +22,15 @@ LATEST, LATEST_OF_A_PUPIL = 3, 8
 
 
 @register.inclusion_tag("takes/_at_home.html")
-def takes_at_home(home: Home, work: Work) -> dict[str, Any]:
-    """The teacher's own recording if there is one, the recorder, and the latest takes."""
+def takes_at_home(home: Home, work: Work, *, is_set: bool = True) -> dict[str, Any]:
+    """The latest takes and, for a work that is set, the teacher's recording and the recorder."""
     viewer = Viewer.at(home)
-    context = _of_work(viewer, work) | {"action": viewer.url("work-send", work.pk)}
-    study = context["study"]
-    return context | {"reference": reference_for(study) if study and study.chosen_id else None}
+    context = _of_work(viewer, work)
+    if is_set:
+        study = context["study"]
+        context["reference"] = reference_for(study) if study and study.chosen_id else None
+        context["action"] = viewer.url("work-send", work.pk)
+    return context
 
 
 @register.inclusion_tag("takes/_for_teacher.html")

@@ -32,9 +32,9 @@ def state(site, recording):
 
 
 def test_each_accepted_recording_ends_once_whatever_is_killed(running):
-    seen = faults.run(running, recordings=12, rounds=1, seconds=6, seed=0)
+    seen = faults.run(running, recordings=12, rounds=1, seconds=6, seed=0, takes=2)
     assert not [what for what in seen if what.startswith("WRONG")]
-    assert seen["accepted"] == 12
+    assert (seen["accepted"], seen["takes accepted"]) == (12, 2)
     assert seen["graded once"] >= 10, seen  # one is not music, and one may be hit by three kills
 
 

@@ -54,7 +54,12 @@ def test_comments_and_dismissals_reach_home_and_outlast_another_reference(week, 
     assert "Waiting for the reference" in week.page(take).text
     work()
     assert Take.objects.get().compared_with.recording.name == "étude.musicxml"
+    engrave_all()
     page = week.page(take).text
+    picture = re.search(r'src="(/week/[^"]+\.svg)"', page)[1]
+    assert week.home.get(picture).status_code == 200
+    assert week.home.get(picture.replace(week.url, "/")).status_code == 404
+    assert "a reference that 1 of your pupils can open" in client.get("/grade/").text
     assert "Lovely &lt;b&gt;tone" in page
     assert 'data-take="7.00"' in page
     assert first.words not in page
