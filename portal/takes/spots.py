@@ -62,7 +62,7 @@ def spots_on_the_page(outlook: Outlook) -> dict[str, Any]:
         "lesser": numbered[FIRST_FEW:],
         "dismissed": [shown(spot) for spot in take.dismissed],
         "layouts": layouts,
-        "engraving": engraving,
+        "is_being_engraved": engraving and not engraving.is_finished,
     }
 
 

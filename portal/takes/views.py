@@ -32,7 +32,9 @@ def take(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
         if request.method == "GET" and not (viewer.home or outlook.is_waiting):
             answering.open_take(outlook.take)
         return _page(request, viewer, outlook)
-    if outlook.is_waiting:
+    if "spots" in request.GET and outlook.take.comparison and not outlook.is_waiting:
+        return _spots_once_engraved(request, viewer, outlook)
+    if outlook.is_waiting and "spots" not in request.GET:
         return render(request, "takes/_progress.html", {"outlook": outlook, "take": outlook.take})
     return HttpResponseClientRefresh()
 
@@ -93,6 +95,14 @@ def delete(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
     unwanted.delete()
     messages.info(request, "The take is deleted.")
     return redirect(viewer.url("study", unwanted.study_id))
+
+
+def _spots_once_engraved(request: HttpRequest, viewer: Viewer, outlook: Outlook) -> HttpResponse:
+    spots = spots_on_the_page(outlook)
+    if spots["is_being_engraved"]:
+        return HttpResponse(status=204)
+    context = {"take": outlook.take, "study": outlook.take.study, "reference": outlook.reference}
+    return render(request, "takes/_spots.html", viewer.context | context | spots)
 
 
 def _page(

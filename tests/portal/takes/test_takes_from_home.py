@@ -25,7 +25,10 @@ def choose(client, take, file):
 
 def test_a_take_from_home_is_marked_in_the_score_and_is_new_until_it_is_opened(week, client):
     take = week.send(playing(stops=[6], slower=1.5))
+    awaited = re.search(r'hx-get="([^"]+)"', week.page(take).text)[1]
+    assert week.home.get(awaited, **HTMX).status_code == 204
     engrave_all()
+    assert 'class="engraved"' in week.home.get(awaited, **HTMX).text
     assert [(spot.kind, spot.bars) for spot in take.spots] == [("hesitation", "5–6")]
     assert (take.comparison.tempo, take.set_tempo) == (80, 100)
     page = week.page(take)
