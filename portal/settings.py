@@ -157,6 +157,7 @@ TEMPLATES = [
                         "community",
                         "library",
                         "listening",
+                        "paths",
                         "techniques",
                         "syllabuses",
                         "engraving",

@@ -10,7 +10,7 @@ from catalog.books.queries import contents_of
 from catalog.curricula.models import Item
 from catalog.lessons.models import LONGEST_ENTRY_NOTE
 from catalog.lessons.writing import Line
-from catalog.paths.finding import steps_of
+from catalog.paths.outline import pieces_ahead
 from catalog.pieces.models import Piece
 from catalog.pieces.visibility import is_public
 from catalog.recommendations.for_student import next_for_student
@@ -100,7 +100,9 @@ class _Sources:
         """The first step that is not begun, or the goal itself after the last."""
         paths = self.pupil.student.paths.exclude(goal__in=self.passed).select_related("goal")
         for path in paths.order_by("pk"):
-            if step := next((each for each in steps_of(path) if each.pk not in self.passed), None):
+            if step := next(
+                (each for each in pieces_ahead(path) if each.pk not in self.passed), None
+            ):
                 yield Offer(Line(step), f"The next step towards {path.goal}.")
             elif is_public(path.goal):
                 yield Offer(Line(path.goal), "The goal of their path.")

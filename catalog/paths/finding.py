@@ -1,92 +1,177 @@
-"""Stepping stones to a goal: a piece for each level between, with something that it demands."""
+"""Choosing a path's steps: first one for each of the goal's techniques, then several a level."""
 
-from collections.abc import Iterable
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import Q
-from django.utils import timezone
-
-from catalog.analyses.skills import SKILLS
-from catalog.paths.models import SavedPath
-from catalog.paths.readiness import Readiness
+from catalog.analyses.techniques import Degree
+from catalog.paths.demands import Demand, Fit
+from catalog.paths.readiness import WITHIN_REACH, Readiness
+from catalog.paths.stones import Stone, gather_stones
 from catalog.pieces.models import Piece
-from catalog.pieces.queries import families_of, pieces_with_ids
-from catalog.recommendations.choosing import HARDEST_STEP, Suggestion, Wish, first_that_fits
-from catalog.recommendations.for_student import fits_a_lesson
-from catalog.students.models import Student
-from catalog.students.standing import Standing
+from catalog.pieces.queries import pieces_with_ids
+from catalog.recommendations.traits import Traits
 from inference.levels import HIGHEST_LEVEL
 
-MOST_STEPS = 12
+STEPS_A_LEVEL = 3
+OTHERS_A_LEVEL = 3
+# A likeness runs from 0 to 1. These add as much of it, or take as much away:
+PREPARES = 0.4  # any passage at all
+BY_FIT = {Fit.SAME: 0.2, Fit.OTHER_HAND: 0.08, Fit.FORERUNNER: 0.08}  # for each that it does
+SAME_COMPOSER, SAME_COMPOSER_AND_LEVEL = 0.02, 0.12  # for each other step
 
 
-def find_path(standing: Standing, ready: Readiness) -> list[Piece]:
-    levels = list(range(ready.level + 1, ready.goal_level))
-    if ready.gaps and len(levels) < 2 and ready.rise >= 0:
-        levels.insert(0, ready.level)  # a new skill is best met in music that is otherwise easy
-    if ready.is_a_summit and ready.rise > 0:
-        levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
-    steps: list[Piece] = []
-    for level in levels:
-        steps += filter(None, [_step(standing, ready, level, steps)])
-    return steps
+def find_path(ready: Readiness) -> list[Piece]:
+    return pieces_with_ids(Finder(ready).path())
 
 
-def swap_step(
-    standing: Standing, ready: Readiness, steps: list[Piece], step: Piece, passed: Iterable[Piece]
-) -> list[Piece]:
-    """Swap one step of a path for a piece that was not `passed` over, if there is one."""
-    others = [each for each in steps if each != step]
-    new = _step(standing, ready, step.level or 0, others, [step, *passed])
-    return [(new or step) if each == step else each for each in steps]
+class _Taken:
+    """What the steps so far hold."""
+
+    def __init__(self, ready: Readiness, pieces: Iterable[Piece] = ()) -> None:
+        self.works: set[int | str] = set()
+        self.composers: Counter[int] = Counter()
+        self.neighbours: Counter[tuple[int | None, int]] = Counter()
+        self.practice: Counter[Demand] = Counter()
+        for piece in pieces:
+            self.add(piece, {each: each.fit_of(piece) for each in ready.demands})
+
+    def add(self, piece: Piece | Traits, fits: dict[Demand, Fit]) -> None:
+        self.works |= _work_of(piece)
+        self.composers[piece.composer_id] += 1
+        self.neighbours[piece.level, piece.composer_id] += 1
+        self.practice.update(demand for demand, fit in fits.items() if fit == Fit.SAME)
+
+    def has_work_of(self, stone: Stone) -> bool:
+        return not self.works.isdisjoint(_work_of(stone.piece))
 
 
-def explain_path(ready: Readiness, steps: list[Piece]) -> list[Suggestion]:
-    explained = []
-    for index, step in enumerate(steps):
-        brought = [skill for skill in _least_trained(ready, steps[:index]) if skill in step.skills]
-        if brought:
-            names = " and ".join(SKILLS[skill].lower() for skill in brought[:2])
-            reason = f"Brings in {names}, which your goal demands."
-        elif step.composer_id == ready.goal.composer_id:
-            reason = f"Brings in {step.composer.surname}’s way of writing."
-        else:
-            reason = (
-                f"Brings in the {step.era} style."
-                if step.era == ready.goal.era
-                else "Bridges this level."
-            )
-        explained.append(Suggestion(step, reason))
-    return explained
+def _work_of(piece: Piece | Traits) -> set[int | str]:
+    """What its other movements share with it, and other versions of its tune, linked or not."""
+    return {piece.parent_id or piece.pk, *([piece.title] if piece.is_arrangement else [])}
 
 
-def save_path(student: Student, goal: Piece, steps: list[Piece]) -> None:
-    path = {"steps": [step.pk for step in steps], "saved": timezone.now()}
-    student.paths.update_or_create(goal=goal, defaults=path)
+@dataclass(frozen=True)
+class Finder:
+    """Chooses in memory, among pieces that it gathers when first asked. It answers with ids."""
 
+    ready: Readiness
+    lowest: int = HIGHEST_LEVEL  # a level that it must reach down to, if below the student's
 
-def steps_of(path: SavedPath) -> list[Piece]:
-    return pieces_with_ids(path.steps)
+    @cached_property
+    def stones(self) -> list[Stone]:
+        lowest = min(self.lowest, self.ready.level, self.ready.goal_level - 1)
+        return gather_stones(self.ready, lowest)
 
+    def path(self) -> list[int]:
+        """The steps, the easiest first."""
+        if self.ready.is_learned:
+            return []
+        levels, taken, chosen = self._levels(), _Taken(self.ready), []
 
-def _step(
-    standing: Standing,
-    ready: Readiness,
-    level: int,
-    others: list[Piece],
-    passed: Iterable[Piece] = (),
-) -> Piece | None:
-    taken = families_of([ready.goal, *others]) | {piece.pk for piece in passed}
-    allowed = standing.allowed & ~Q(pk__in=taken) & fits_a_lesson(level)
-    if ready.goal.difficulty is not None and ready.rise:
-        allowed &= ~Q(difficulty__gte=ready.goal.difficulty)
-    allowed &= Q(difficulty__lte=HARDEST_STEP)
-    wish = Wish(level, (level,), ready.anchors, allowed, taken=others)
-    with_skill = [Q(skills__contains=[skill]) for skill in _least_trained(ready, others)]
-    same_style = Q(era=ready.goal.era)
-    return first_that_fits(
-        wish, [*(each & same_style for each in with_skill[:2]), *with_skill, same_style]
-    )
+        def take(stone: Stone | None) -> None:
+            if stone:
+                chosen.append(stone)
+                taken.add(stone.piece, stone.fits)
 
+        for demand in sorted(self.ready.new_techniques, key=lambda each: len(self.having(each))):
+            if demand.ratio or not taken.practice[demand]:
+                take(self._best_for(demand, levels, taken))
+        for level in reversed(levels):
+            for _ in range(STEPS_A_LEVEL - sum(stone.piece.level == level for stone in chosen)):
+                take(self._best(self._in_character(level), taken))
+        chosen.sort(key=lambda stone: (stone.piece.level, stone.piece.difficulty or 0))
+        return [stone.piece.pk for stone in chosen]
 
-def _least_trained(ready: Readiness, steps: list[Piece]) -> list[str]:
-    return sorted(ready.demanded, key=lambda skill: sum(skill in step.skills for step in steps))
+    def others(self, level: int, steps: list[Piece], passed: Collection[int]) -> list[int]:
+        """More pieces that would do at a level, beside the steps."""
+        stones = [each for each in self._in_character(level) if each.piece.pk not in passed]
+        taken, found = _Taken(self.ready, steps), []
+        while len(found) < OTHERS_A_LEVEL and (best := self._best(stones, taken)):
+            found.append(best.piece.pk)
+            taken.add(best.piece, best.fits)
+        return found
+
+    def instead_of(
+        self, step: Piece, steps: list[Piece], passed: Collection[int], *, easier: bool = False
+    ) -> int | None:
+        """A piece of the step's level, or an easier one, with any technique that only it had."""
+        level, taken = step.level or 0, _Taken(self.ready, (each for each in steps if each != step))
+        lost = [
+            each
+            for each in self.ready.techniques
+            if each.fit_of(step) == Fit.SAME and not taken.practice[each]
+        ]
+        levels = (level - 1, level - 2) if easier and level else (level,)
+        pools = [
+            *(
+                [each for each in self.having(d) if each.piece.level == n]
+                for d in lost
+                for n in levels
+            ),
+            *map(self._in_character, levels),
+        ]
+        limit = step.difficulty if easier and step.difficulty is not None else math.inf
+        for pool in pools:
+            open_ = [
+                each
+                for each in pool
+                if each.piece.pk not in (step.pk, *passed) and (each.piece.difficulty or 0) < limit
+            ]
+            if best := self._best(open_, taken):
+                return best.piece.pk
+        return None
+
+    def having(self, demand: Demand, fit: Fit = Fit.SAME) -> list[Stone]:
+        return [stone for stone in self.stones if stone.fits.get(demand) == fit]
+
+    def _levels(self) -> list[int]:
+        """Those at which the path has several pieces."""
+        ready = self.ready
+        levels = list(range(ready.level + 1, ready.goal_level))
+        is_near = ready.rise == 1 or (ready.rise == 2 and bool(ready.new_techniques))
+        if is_near or ready.level == 0 < ready.rise:  # level 0 is itself several method books
+            levels.insert(0, ready.level)
+        if ready.is_a_summit:
+            levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
+        return levels or ([max(ready.goal_level - 1, 0)] if ready.was_too_hard else [])
+
+    def _in_character(self, level: int) -> list[Stone]:
+        """The goal's kindred at a level or, where it has none, whatever is likest."""
+        stones = [stone for stone in self.stones if stone.piece.level == level]
+        return [stone for stone in stones if stone.is_kindred] or stones
+
+    def _best_for(self, demand: Demand, levels: list[int], taken: _Taken) -> Stone | None:
+        """The piece in which to meet a technique: in character, and a level or a few below."""
+        top = self.ready.goal_level
+
+        def suits(stone: Stone) -> tuple[bool, ...]:
+            level = stone.piece.level
+            is_below, is_near = level < top or level in levels, level >= top - WITHIN_REACH
+            return stone.is_kindred, is_below, is_near, level in levels, stone.has_ratio_of(demand)
+
+        stones = self.having(demand) or self.having(demand, Fit.OTHER_HAND)
+        return max(
+            (stone for stone in stones if not taken.has_work_of(stone)),
+            key=lambda stone: (suits(stone), self._merit(stone, taken)),
+            default=None,
+        )
+
+    def _best(self, stones: list[Stone], taken: _Taken) -> Stone | None:
+        new = (stone for stone in stones if not taken.has_work_of(stone))
+        return max(new, key=lambda stone: self._merit(stone, taken), default=None)
+
+    def _merit(self, stone: Stone, taken: _Taken) -> tuple[float, int]:
+        """A technique counts for more the more marked it is in both, and the less it was met."""
+        piece, training = stone.piece, PREPARES * bool(stone.fits)
+        for demand, fit in stone.fits.items():
+            degree = piece.technique_marks.get(demand.name, {}).get("degree", Degree.SLIGHT)
+            weight = (demand.degree + degree) / (2 * Degree.VERY_MARKED)
+            training += BY_FIT[fit] * weight / math.sqrt(1 + taken.practice[demand])
+        sameness = (
+            SAME_COMPOSER * taken.composers[piece.composer_id]
+            + SAME_COMPOSER_AND_LEVEL * taken.neighbours[piece.level, piece.composer_id]
+        )
+        return stone.worth + training - sameness, -piece.pk

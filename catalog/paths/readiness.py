@@ -1,75 +1,93 @@
-"""Am I ready for this piece? The gap in level and in skills."""
+"""Am I ready for this piece? By level, by techniques, and by the path that leads to it."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
+from catalog.paths.demands import Demand, demands_of
+from catalog.paths.models import SavedPath
+from catalog.paths.steps import Step, next_among, steps_on
 from catalog.pieces.models import Piece
-from catalog.pieces.queries import parts_of
-from catalog.recommendations.anchors import Anchor, anchors_of
+from catalog.pieces.queries import listed_pieces, parts_of
 from catalog.recommendations.choosing import HARDEST_STEP
+from catalog.students.models import RepertoireEntry
+from catalog.students.repertoire import Feel, Status
 from catalog.students.standing import Standing
 from inference.notes import Array
 
 CLEARLY_MORE = 1.15  # than the student has met
 MOST_MASTERED = 100  # what a student has met is judged by so many of their hardest pieces
+WITHIN_REACH = 3  # levels below a goal; a technique in a piece easier still is only a first taste
+LAST_RISE = 2  # levels; a path that ends further below its goal has not led to it
+WELL_BELOW = 2  # levels; in a piece so easy for them, a new technique is no obstacle
 
 
 @dataclass(frozen=True)
 class Readiness:
-    goal: Piece
+    standing: Standing
     level: int  # the student's
-    goal_level: int
-    gaps: list[str]  # skills, the widest gap first
-    demanded: list[str]  # the gaps, or else what the piece asks most
-    is_measured: bool
-    is_too_wide: bool
-    was_too_hard: bool  # by the student's own mark
+    goal: Piece
+    parts: list[Piece]  # its movements
+    hardest: Piece  # the goal, or the movement that gives it its level
+
+    @property
+    def goal_level(self) -> int:
+        return self.hardest.level or 0
 
     @property
     def rise(self) -> int:
         return self.goal_level - self.level
 
-    @cached_property
-    def anchors(self) -> list[Anchor]:
-        return anchors_of([self.goal])
-
     @property
     def is_a_summit(self) -> bool:
-        return (self.goal.difficulty or 0) > HARDEST_STEP
+        return (self.hardest.difficulty or 0) > HARDEST_STEP
 
     @property
-    def verdict(self) -> str:
-        if self.was_too_hard:
-            return "Not yet"
-        if self.is_a_summit:
-            return "Not yet" if self.rise > 0 else "Perhaps"
-        if self.rise <= 0:
-            return "Yes, with some new things to learn" if self.gaps else "Yes"
-        return "Nearly: it is your next step" if self.rise == 1 else "Not yet"
+    def is_measured(self) -> bool:
+        return any(piece.span is not None for piece in (self.goal, *self.parts))
 
+    @property
+    def is_too_wide(self) -> bool:
+        reach = self.standing.student.span
+        return bool(reach and any((each.span or 0) > reach for each in (self.goal, *self.parts)))
 
-def readiness(standing: Standing, goal: Piece) -> Readiness | None:
-    """Judge how ready a student is for a piece.
+    @cached_property
+    def demands(self) -> list[Demand]:
+        """A work's are those of its movements, the hardest first, where these have any."""
+        heard = [part for part in self.parts if part.techniques]
+        return demands_of(sorted(heard, key=lambda part: -(part.difficulty or 0)) or [self.goal])
 
-    None while either level is unknown. A work is as hard as its hardest part.
-    """
-    parts = [goal, *parts_of(goal)]
-    levels = [piece.level for piece in parts if piece.level is not None]
-    if standing.level is None or not levels:
-        return None
-    asked, peers = _most_asked(parts), Peers.lately_at(standing.level)
-    gaps: list[str] = []
-    most: list[str] = []
-    if asked is not None and (profile := peers.profile(list(asked))):
-        hardest = standing.mastered.exclude(piece__span=None).order_by(
-            F("piece__difficulty").desc(nulls_last=True), "pk"
-        )
-        played = _most_asked([entry.piece for entry in hardest[:MOST_MASTERED]])
+    @property
+    def techniques(self) -> list[Demand]:
+        return [each for each in self.demands if each.is_technique]
+
+    @cached_property
+    def met(self) -> dict[Demand, Piece]:
+        """For each technique, the hardest piece near the goal's level in which they learned it."""
+        near = self._mastered.filter(level__gte=self.goal_level - WITHIN_REACH)
+        found = {each: near.filter(each.condition).first() for each in self.techniques}
+        return {demand: piece for demand, piece in found.items() if piece}
+
+    @property
+    def new_techniques(self) -> list[Demand]:
+        if self.rise <= -WELL_BELOW and not self.was_too_hard:
+            return []
+        return [each for each in self.techniques if each not in self.met]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """The skills in which it asks clearly more than they have met, the widest gap first."""
+        asked = _most_asked([self.goal, *self.parts])
+        if asked is None or self.rise <= -WELL_BELOW:
+            return []
+        peers = Peers.lately_at(self.level)
+        if not (profile := peers.profile(list(asked))):
+            return []
+        played = _most_asked(self._mastered.exclude(span=None)[:MOST_MASTERED])
         met = np.maximum(np.median(peers.demands, axis=0), 0 if played is None else played)
         spread = np.maximum(peers.demands.std(axis=0), 1e-6)
         widest_first = [profile[index] for index in np.argsort((met - asked) / spread)]
@@ -77,23 +95,92 @@ def readiness(standing: Standing, goal: Piece) -> Readiness | None:
         gaps = [
             each.key for each in widest_first if is_new[each.key] and each.percentile >= STANDS_OUT
         ]
-        gaps.sort(key="stamina".__eq__)  # nearly every harder piece is longer, so it says least
-        most = [each.key for each in sorted(profile, key=lambda each: -each.percentile)[:2]]
-    span, reach = max(piece.span or 0 for piece in parts), standing.student.span
-    return Readiness(
-        goal,
-        standing.level,
-        goal_level=max(levels) if goal.level is None else goal.level,
-        gaps=gaps,
-        demanded=gaps or most,
-        is_measured=asked is not None,
-        is_too_wide=bool(reach and span > reach),
-        was_too_hard=standing.found_too_hard(goal),
-    )
+        return sorted(gaps, key="stamina".__eq__)  # nearly every harder piece is longer
+
+    @cached_property
+    def entry(self) -> RepertoireEntry | None:
+        return self.standing.entries.filter(piece=self.goal).first()
+
+    @property
+    def was_too_hard(self) -> bool:
+        return bool(self.entry and self.entry.feel == Feel.HARD)
+
+    @property
+    def is_learned(self) -> bool:
+        return bool(self.entry and self.entry.status == Status.LEARNED) and not self.was_too_hard
+
+    @cached_property
+    def saved(self) -> SavedPath | None:
+        student = self.standing.student
+        return student.paths.filter(goal=self.goal).first() if student.pk else None
+
+    @cached_property
+    def saved_steps(self) -> list[Step]:
+        return steps_on(self.saved, self.standing) if self.saved else []
+
+    @property
+    def has_finished_path(self) -> bool:
+        """Whether they have learned every step, and not found the goal too hard since."""
+        learned = [step for step in self.saved_steps if step.is_learned]
+        if not learned or next_among(self.saved_steps):
+            return False
+        reached = max(self.level, *(step.piece.level or 0 for step in learned))
+        marked = [step.entry.marked for step in learned if step.entry and step.entry.marked]
+        tried = self.entry.marked if self.entry and self.was_too_hard else None
+        is_tried_since = tried and all(tried > each for each in marked)
+        return reached >= self.goal_level - LAST_RISE and not is_tried_since
+
+    @property
+    def is_ready(self) -> bool:
+        if self.is_learned or self.has_finished_path:
+            return True
+        return not (self.was_too_hard or self.is_a_summit) and self.rise <= 0
+
+    @property
+    def verdict(self) -> str:
+        if self.is_learned:
+            return "Yes: you have learned it"
+        if self.has_finished_path:
+            return "Yes: you are ready"
+        if self.is_ready:
+            return (
+                "Yes, with some new things to learn" if self.new_techniques or self.gaps else "Yes"
+            )
+        if self.was_too_hard or self.rise > (0 if self.is_a_summit else 1):
+            return "Not yet"
+        if self.is_a_summit:
+            return "Perhaps"
+        return (
+            "Nearly: prepare for it first"
+            if self.new_techniques
+            else "Nearly: it is your next step"
+        )
+
+    @property
+    def _mastered(self) -> QuerySet[Piece]:
+        """What they have learned, with the movements of whole works, the hardest first."""
+        learned = self.standing.mastered.values("piece")
+        too_hard = self.standing.entries.filter(feel=Feel.HARD).values("piece")
+        parts = Piece.objects.filter(Q(parent__in=learned), is_arrangement=False, merged_into=None)
+        ids = learned.order_by().union(parts.exclude(pk__in=too_hard).values("pk"), all=True)
+        hardest_first = F("difficulty").desc(nulls_last=True)
+        return listed_pieces().filter(pk__in=ids).order_by(hardest_first, "pk")
 
 
-def _most_asked(pieces: list[Piece]) -> Array | None:
-    measures = Analysis.objects.filter(shown_for__in=pieces).values_list(
-        "explanation__measures", flat=True
-    )
+def readiness(standing: Standing, goal: Piece) -> Readiness | None:
+    """Judges how ready a student is for a piece. None while either level is unknown.
+
+    A work is as hard as its hardest part.
+    """
+    parts = list(parts_of(goal))
+    graded = [piece for piece in (goal, *parts) if piece.level is not None]
+    if standing.level is None or not graded:
+        return None
+    hardest = max(graded, key=lambda piece: (piece.level, piece.difficulty or 0))
+    return Readiness(standing, standing.level, goal, parts, hardest)
+
+
+def _most_asked(pieces: list[Piece] | QuerySet[Piece]) -> Array | None:
+    shown = Analysis.objects.filter(shown_for__in=pieces)
+    measures = shown.values_list("explanation__measures", flat=True)
     return np.max([demands(each) for each in measures], axis=0) if measures else None

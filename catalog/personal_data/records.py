@@ -6,8 +6,8 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
-from catalog.paths.finding import steps_of
 from catalog.paths.models import SavedPath
+from catalog.paths.steps import steps_of
 from catalog.students.models import RepertoireEntry, Student
 from catalog.students.tastes import TASTES
 from catalog.studio.models import Tick

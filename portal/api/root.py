@@ -11,6 +11,7 @@ from portal.api import (
     corrections,
     curricula,
     lessons,
+    paths,
     pieces,
     pupils,
     recordings,
@@ -53,6 +54,7 @@ api.add_router("/recordings", recordings.router, tags=["recordings"])
 api.add_router("/takes", takes.router, tags=["takes"])
 api.add_router("/repertoire", repertoire.router, tags=["repertoire"])
 api.add_router("/tastes", tastes.router, tags=["repertoire"])
+api.add_router("/paths", paths.router, tags=["repertoire"])
 api.add_router("/curricula", curricula.router, tags=["curricula"])
 api.add_router("", lessons.router, tags=["lessons"])
 api.add_router("/pupils", pupils.router, tags=["pupils"])

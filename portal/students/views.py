@@ -101,7 +101,8 @@ def mark(request: HttpRequest, slug: str) -> HttpResponse:
     elif status := form.cleaned_data["status"]:
         feel = form.cleaned_data["feel"] if "feel" in request.POST else None
         mark_in_record(request, piece, status, feel, form.cleaned_data["since"])
-        messages.info(request, f"{piece}: {_said(request, Status(status))}.")
+        how = ", but too hard" if feel == RepertoireEntry.Feel.HARD else ""
+        messages.info(request, f"{piece}: {_said(request, Status(status))}{how}.")
     else:
         forget_in_record(request, piece)
         messages.info(request, f"{piece} is no longer in {_whose(request)} repertoire.")

@@ -20,7 +20,7 @@ from catalog.curricula.editing import create_curriculum
 from catalog.lessons.home_links import renew_link, secret_of
 from catalog.lists.pending import bring_list
 from catalog.models import Engraving, Item, Pupil, Recording, Unit, User
-from catalog.paths.finding import save_path
+from catalog.paths.changing import save_path
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.takes.studies import begin_with_work
 from tests.factories import make_analysis, make_piece, make_pupil, make_recording, make_user

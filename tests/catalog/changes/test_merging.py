@@ -6,7 +6,7 @@ from catalog.changes.reverting import revert
 from catalog.corrections import proposing
 from catalog.editing.settling import settle
 from catalog.models import Analysis, Correction, Piece
-from catalog.paths.finding import save_path
+from catalog.paths.changing import save_path
 from catalog.students.repertoire import student_for
 from tests.community import a_moderator, applied, fresh, graded_link, merged, queue
 from tests.factories import make_piece, make_user

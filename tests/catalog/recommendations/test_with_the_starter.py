@@ -14,7 +14,7 @@ from catalog.curricula.editing import set_locked
 from catalog.curricula.plan import Plan
 from catalog.curricula.replacing import replace_unlocked
 from catalog.models import Composer, Piece, Student
-from catalog.paths.finding import explain_path, find_path, swap_step
+from catalog.paths.finding import find_path
 from catalog.paths.readiness import readiness
 from catalog.recommendations.for_student import Aim, next_for_student
 from catalog.students.repertoire import mark_piece, student_for
@@ -81,27 +81,20 @@ def test_one_composer_can_be_asked_for():
     }
 
 
-def test_a_path_climbs_a_level_at_a_time_and_any_step_can_be_swapped():
-    standing, goal = Standing(Student(stated_level=4)), found("chopin ballade 1")
-    ready = readiness(standing, goal)
-    assert (ready.verdict, ready.rise, "stamina" in ready.gaps) == ("Not yet", 6, True)
-    steps = find_path(standing, ready)
-    assert all(0 <= b - a <= 1 for a, b in pairwise([4, *(step.level for step in steps), 10]))
-    assert all(
-        set(step.piece.skills) & set(ready.gaps) and "Brings in" in step.reason
-        for step in explain_path(ready, steps)
-    )
-
-    swapped = swap_step(standing, ready, steps, steps[1], [])
-    again = swap_step(standing, ready, swapped, swapped[1], [steps[1]])
-    assert len({steps[1], swapped[1], again[1]}) == 3
-    assert (again[1].level, again[2:]) == (steps[1].level, steps[2:])
+@pytest.mark.parametrize("query", ["clair de lune", "fantaisie impromptu", "maple leaf rag"])
+def test_a_path_climbs_a_level_at_a_time_through_the_goals_techniques_and_style(query):
+    ready = readiness(Standing(Student(stated_level=4)), goal := found(query))
+    steps = find_path(ready)
+    levels = [4, *(step.level for step in steps), goal.level]
+    assert all(0 <= b - a <= 1 for a, b in pairwise(levels))
+    assert set(goal.techniques) <= {name for step in steps for name in step.techniques}
+    assert {step.style == "ragtime" for step in steps} == {goal.style == "ragtime"}
 
 
 def test_an_easy_piece_needs_no_path():
     standing = Standing(Student(stated_level=8))
     ready = readiness(standing, found("bach minuet in g"))
-    assert (ready.verdict, find_path(standing, ready)) == ("Yes", [])
+    assert (ready.verdict, find_path(ready)) == ("Yes", [])
 
 
 def test_a_draft_keeps_to_its_brief_and_replacing_spares_what_is_locked():

@@ -86,7 +86,7 @@ def test_a_duet_is_marked_and_suggested_only_when_asked_for(client, duet):
     assert '<b class="mark">Duet</b>' in page.text
     client.post("/start/", {"grade": "own:1"})
     path = client.get(f"/pieces/{make_piece('Goal', published_level=3).slug}/ready/")
-    assert [step.piece.title for step, _ in path.context["steps"]] == ["Solo"]
+    assert [step.title for step in path.context["outline"].pieces] == ["Solo"]
 
 
 def test_a_list_can_keep_to_originals_or_to_arrangements(client):

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, Pupil, Student, Unit
-from catalog.paths.finding import save_path
+from catalog.paths.changing import save_path
 from catalog.personal_data.leaving import delete_account
 from catalog.review.queue import refresh_queue
 from catalog.students.repertoire import mark_piece, student_for

@@ -8,7 +8,7 @@ from lxml import html
 
 from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, RepertoireEntry, Student, Unit
-from catalog.paths.finding import save_path
+from catalog.paths.changing import save_path
 from catalog.studio.marking import mark_for_pupil
 from catalog.studio.pupils import set_grade
 from portal.studio.urls import student_pages
