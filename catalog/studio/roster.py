@@ -44,13 +44,13 @@ class Line:
 
     @property
     def completed(self) -> Details | None:
-        """The known pupil's details with what they lacked, if it brings any. None is replaced."""
+        """The known pupil's details with what they lacked, if it brings any. A past exam is none."""
         if not self.known:
             return None
         had, new = details_of(self.known), self.details
-        both = Details(
-            had.name, had.grade or new.grade, had.book or new.book, had.exam_date or new.exam_date
-        )
+        is_to_come = self.known.days_to_exam is not None
+        day = had.exam_date if is_to_come else new.exam_date or had.exam_date
+        both = Details(had.name, had.grade or new.grade, had.book or new.book, day)
         return None if both == had else both
 
 

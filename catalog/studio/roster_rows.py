@@ -14,6 +14,7 @@ from catalog.sheets.grids import SAMPLE, Grid, GridRow, check_sheet_size
 from catalog.sheets.text import WHOLE_LINES, decode, grid_of, without_marks
 from catalog.sheets.workbooks import grids_of, is_workbook
 from catalog.studio.exam_dates import is_like_a_date
+from inference.errors import UnusableInput
 
 _PUPIL = "(?:pupil|student|child|learner)s?(?: s)?"
 _HEADINGS = {
@@ -45,6 +46,8 @@ def roster_rows(content: bytes | str) -> list[Row]:
     rows = [row for row in grid.rows if not row.is_hidden]
     if header := _header(rows):
         return list(_under_headings(rows[rows.index(header) :]))
+    if any(sum(bool(_meaning(each)) for each in row.filled) > 1 for row in rows[:SAMPLE]):
+        raise UnusableInput("No column is headed “Name” or “Pupil”. Head the pupils’ column so.")
     if len(rows) == 1 and grid.separator in (",", ";") and _are_names(rows[0].filled):
         return [Row(1, {"name": name.removeprefix("and ")}) for name in rows[0].filled]
     return [_guessed(row, grid.separator) for row in rows]
@@ -56,10 +59,18 @@ def _grid(content: bytes | str) -> Grid:
         grids = [each for each in grids_of(content) if each.rows and not each.is_hidden]
         return next((each for each in grids if _header(each.rows)), grids[0] if grids else Grid())
     text = without_marks(decode(content)[0] if isinstance(content, bytes) else content)
+    return grid_of(text, _separator(text))
+
+
+def _separator(text: str) -> str:
+    """The one that shows a header, or else a tab, or else the one that most lines have."""
     lines = text.splitlines()[:SAMPLE]
     counts = {each: sum(each in line for line in lines) for each in "\t;|,"}
-    separator = "\t" if counts["\t"] else max(counts, key=counts.__getitem__)
-    return grid_of(text, separator if counts[separator] else WHOLE_LINES)
+    for each in filter(counts.get, counts):
+        if _header(grid_of("\n".join(lines), each).rows):
+            return each
+    commonest = "\t" if counts["\t"] else max(counts, key=counts.__getitem__)
+    return commonest if counts[commonest] else WHOLE_LINES
 
 
 def _meaning(heading: str) -> str:

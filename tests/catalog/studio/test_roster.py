@@ -61,6 +61,7 @@ def test_a_list_is_read_however_it_is_kept(teacher, content):
             "Name\nMonday\nApril\nMay\nMia (Tuesday)\n李明",
             ["April", "May", "Mia (Tuesday)", "李明"],
         ),
+        ("Name,Grade\nMia\tLi,", ["Mia Li"]),
         ("Mia, 9, 07700 900123\nTom, 3/4/2018", ["Mia", "Tom"]),
     ],
 )
@@ -82,6 +83,8 @@ def test_what_is_not_understood_is_said_and_the_pupil_is_still_added(teacher):
         teacher, "Name,Grade,Book,Exam\nMia,ABRSM 14,Unheard Of,soon\nTom,,piano town lessons 1,"
     )
     assert (mia.is_new, len(mia.remarks), tom.details.book) == (True, 3, book)
+    with pytest.raises(UnusableInput, match="No column is headed"):
+        read_roster(teacher, "Grade,Book\nABRSM 3,")
     with pytest.raises(UnusableInput, match="1,000 rows"):
         read_roster(teacher, "Mia\n" * 1001)
 
@@ -92,3 +95,10 @@ def test_pasting_again_adds_nobody_twice_and_replaces_nothing(teacher):
     expected = [("Ada", "rcm:5"), ("Mia", "abrsm:1"), ("Mia", "abrsm:5"), ("Tom", "faber:1")]
     assert paste(teacher, text) == paste(teacher, f"{text}\n{text}") == expected
     assert paste(teacher, "Mia") == expected
+
+
+def test_a_listed_exam_takes_the_place_of_a_past_one_only(teacher):
+    make_pupil("Ada", teacher, exam_date=date(2020, 1, 1))
+    make_pupil("Tom", teacher, exam_date=date(YEAR, 6, 1))
+    paste(teacher, f"Ada, {YEAR}-03-14\nTom, {YEAR}-03-14")
+    assert [each.exam_date.month for each in teacher.pupils.all()] == [3, 6]
