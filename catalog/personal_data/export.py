@@ -17,13 +17,16 @@ from catalog.personal_data.records import PIECE, as_json, record_facts
 from catalog.recordings.uploads import recordings_of
 from catalog.sheets.writing import write_csv
 from catalog.students.models import Student
+from catalog.studio.models import Pupil
 from catalog.takes.export import write_takes
 
 
 def export_account(user: User, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         takes = write_takes(archive, user.studies.all(), "takes")
-        archive.writestr("account.json", as_json(_facts(user) | {"takes": takes}))
+        lessons = [_as_a_pupil(archive, each) for each in user.teachers.select_related("teacher")]
+        facts = _facts(user) | {"takes": takes, "lessons": lessons}
+        archive.writestr("account.json", as_json(facts))
         for pupil in user.pupils.select_related("account", "book"):
             write_pupil(archive, pupil, f"pupils/{slug(pupil.name)[:60]}-{pupil.pk}/")
         for curriculum in user.curricula.all():
@@ -64,9 +67,15 @@ def _facts(user: User) -> dict[str, Any]:
         "pupils": user.pupils.values("name", "account__username", "assignments__curriculum__title"),
         "teachers": user.teachers.values("teacher__username", "assignments__curriculum__title"),
     }
-    lessons = [
-        {"teacher": pupil.teachers_name, "lessons": lesson_facts(pupil, for_teacher=False)}
-        for pupil in user.teachers.select_related("teacher")
-    ]
     record = record_facts(Student.objects.filter(user=user))
-    return {name: list(rows) for name, rows in tables.items()} | record | {"lessons": lessons}
+    return {name: list(rows) for name, rows in tables.items()} | record
+
+
+def _as_a_pupil(archive: zipfile.ZipFile, pupil: Pupil) -> dict[str, Any]:
+    """What went home from a teacher's record that the user has joined."""
+    folder = f"lessons/{pupil.pk}"
+    return {
+        "teacher": pupil.teachers_name,
+        "lessons": lesson_facts(pupil, for_teacher=False),
+        "takes": write_takes(archive, pupil.studies.all(), folder, for_teacher=False),
+    }

@@ -11,6 +11,7 @@ from catalog.personal_data.records import as_json, record_facts
 from catalog.sheets.writing import write_csv
 from catalog.students.models import Student
 from catalog.studio.models import Pupil
+from catalog.takes.export import write_takes
 
 
 def export_pupil(pupil: Pupil, file: IO[bytes]) -> None:
@@ -35,5 +36,6 @@ def write_pupil(archive: zipfile.ZipFile, pupil: Pupil, folder: str) -> None:
         "curricula": list(pupil.assignments.values_list("curriculum__title", flat=True)),
         **record_facts(Student.objects.filter(pupil=pupil)),
         "lessons": lesson_facts(pupil),
+        "takes": write_takes(archive, pupil.studies.all(), f"{folder}takes"),
     }
     archive.writestr(f"{folder}pupil.json", as_json(facts))

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from dateutil import parser
 from django.utils import timezone
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import WINDOWS_EPOCH
 
 YEARS_AHEAD = 5
 _IN_FIGURES = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})(?:[-/.] ?\d{2,4})?(?: .*)?")
@@ -52,7 +52,7 @@ def read_exam_date(text: str, *, is_day_first: bool, is_sure: bool) -> ExamDate:
 
 def _parsed(text: str, is_day_first: bool, today: date) -> tuple[date, str]:
     if re.fullmatch(r"[0-9]{5}(?:\.0+)?", text):  # a cell that has lost its format
-        return from_excel(float(text)).date(), ""
+        return WINDOWS_EPOCH.date() + timedelta(float(text)), ""
     if not is_like_a_date(text):
         raise ValueError(text)
     bare = re.sub(r"(?i)^exam(?: date| on)?:? ", "", text)

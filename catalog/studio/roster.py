@@ -44,7 +44,7 @@ class Line:
 
     @property
     def completed(self) -> Details | None:
-        """The known pupil's details with what they lacked, if it brings any. A past exam is none."""
+        """The known pupil's details, if the row fills a gap in them. A past exam is a gap."""
         if not self.known:
             return None
         had, new = details_of(self.known), self.details

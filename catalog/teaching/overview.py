@@ -19,6 +19,7 @@ from catalog.students.models import RepertoireEntry
 from catalog.students.repertoire import Status
 from catalog.studio.models import Pupil, Tick
 from catalog.studio.progress import adds_to, shared_marks
+from catalog.takes.queries import new_takes
 
 LONG_ON_A_PIECE = 12  # weeks, or about a term
 
@@ -80,10 +81,10 @@ VIEWS = {
 def glances_at(pupils: QuerySet[Pupil]) -> list[Glance]:
     """In the order of their names."""
     listed = sorted(pupils.select_related("student", "book"), key=lambda each: words(each.name))
-    lessons, takes = last_lesson_days(listed), {}
+    lessons, takes = last_lesson_days(listed), new_takes(listed)
     in_hand = _in_hand(listed, lessons)
     return [
-        Glance(each, in_hand[each.pk], lessons.get(each.pk), takes.get(each.pk, 0))
+        Glance(each, in_hand[each.pk], lessons.get(each.pk), len(takes.get(each.pk, ())))
         for each in listed
     ]
 

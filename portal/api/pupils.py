@@ -43,13 +43,13 @@ class PupilIn(Schema):
     def over(self, details: Details) -> Details:
         """The details, with the fields that were given in place of theirs."""
         given = self.dict(exclude_unset=True, exclude={"is_archived"})
-        if key := given.pop("book", None):
-            given["book"] = Book.objects.filter(key=key).first()
-            if not given["book"]:
+        if "grade" in given:
+            given["grade"] = self.grade or ""
+        if "book" in given:
+            given["book"] = Book.objects.filter(key=self.book or "").first()
+            if self.book and not given["book"]:
                 raise UnusableInput("No book has that key.")
-        elif "book" in self.model_fields_set:
-            given["book"] = None
-        return replace(details, **given | {"grade": given.get("grade", details.grade) or ""})
+        return replace(details, **given)
 
 
 class PupilChange(PupilIn):

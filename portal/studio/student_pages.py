@@ -25,7 +25,7 @@ def for_a_pupil(patterns: Iterable[URLPattern]) -> list[URLPattern]:
 
 def _acting_for_pupil(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     @for_members
-    def acting(request: HttpRequest, user: User, pupil: int, **named: Any) -> HttpResponseBase:
+    def acting(request: HttpRequest, user: User, /, pupil: int, **named: Any) -> HttpResponseBase:
         act_for(request, pupil_or_404(user, pupil))
         return view(request, **named)
 

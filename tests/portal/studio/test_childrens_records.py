@@ -11,15 +11,18 @@ from django.test import Client
 from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
-from catalog.models import Item, Pupil, Student, Unit
+from catalog.models import Item, Pupil, Student, Take, Unit
 from catalog.paths.changing import save_path
 from catalog.personal_data.leaving import delete_account
 from catalog.review.queue import refresh_queue
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.studio.marking import mark_for_pupil, tick_for_pupil
 from catalog.studio.pupils import set_grade
+from catalog.takes.studies import begin_with_work
 from catalog.upkeep.housekeeping import expire_visitors_things
+from catalog.upkeep.stored_files import held_files
 from tests.factories import make_piece, make_pupil
+from tests.takes import make_take
 
 pytestmark = pytest.mark.django_db
 
@@ -46,6 +49,7 @@ def teach(clara, piece, plan):
         tick_for_pupil(pupil, Item.objects.get(), True)
         lesson = pupil.lessons.create(day=timezone.localdate(), private_note=f"{name} is shy")
         lesson.entries.create(work=pupil.works.create(piece=piece, title="Minuet"), note="Slowly")
+        make_take(begin_with_work(pupil.works.get()))
         return pupil
 
     return teach
@@ -68,10 +72,13 @@ def test_a_record_is_exported_alone_and_with_the_teachers_account(teacher, teach
     facts = json.loads(files["pupil.json"])
     assert (facts["name"], facts["grade"], facts["curricula"]) == ("Mia", "abrsm:8", ["Term"])
     assert [len(facts[each]) for each in ("repertoire", "ticks", "paths", "lessons")] == [1] * 4
+    assert files[facts["takes"][0]["file"]] == Take.objects.get(study__pupil=mia).file.read()
+    assert len(files) == 3  # with the plan
     assert not any(b"Tom" in content for content in files.values())
     whole = unzipped(teacher.get("/account/export.zip"))
     assert json.loads(whole[f"pupils/mia-{mia.pk}/pupil.json"]).keys() == facts.keys()
     assert b"Tom is shy" in whole[f"pupils/tom-{tom.pk}/pupil.json"]
+    assert sum("/takes/" in name for name in whole) == 2
     assert json.loads(whole["account.json"])["repertoire"] == []
 
 
@@ -83,13 +90,18 @@ def test_each_sides_export_leaves_out_what_is_the_others(teacher, teach, client,
     assert (b"Slowly" in own, b"Mia" in own) == (True, False)
 
 
-def test_deleting_a_pupil_leaves_nothing_of_them_and_all_of_the_others(teacher, teach):
+def test_deleting_a_pupil_leaves_nothing_of_them_and_all_of_the_others(
+    teacher, teach, django_capture_on_commit_callbacks
+):
     teach("Tom")
     before, mia = counts(), teach("Mia")
     assert "gone for good" in teacher.get(f"/pupils/{mia.pk}/delete/").text
     assert counts() != before
-    teacher.post(f"/pupils/{mia.pk}/delete/")
-    assert counts() == before
+    file = Take.objects.get(study__pupil=mia).file
+    assert file.name in held_files()  # which a backup copies, beside the whole database
+    with django_capture_on_commit_callbacks(execute=True):
+        teacher.post(f"/pupils/{mia.pk}/delete/")
+    assert (counts(), file.storage.exists(file.name)) == (before, False)
 
 
 def test_pupils_go_with_their_teachers_account(clara, teach):

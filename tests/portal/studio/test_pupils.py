@@ -9,12 +9,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
-from catalog.models import Item, Pupil, Unit
+from catalog.models import Item, Pupil, Take, Unit
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.students.standing import Standing
 from catalog.studio import pupils
 from catalog.studio.marking import mark_for_pupil
+from catalog.takes.studies import begin_with_piece
 from tests.factories import make_book, make_piece, make_pupil, make_user
+from tests.takes import make_take
 
 pytestmark = pytest.mark.django_db
 
@@ -97,6 +99,15 @@ def test_the_overview_says_who_needs_what(teacher, clara, mia):
     assert ("Exam tomorrow" in page, "in 10 weeks" in page) == (True, True)
 
 
+def test_a_take_is_new_until_the_teacher_opens_it(teacher, clara, mia):
+    make_pupil("Tom", clara)
+    take = make_take(begin_with_piece(mia, make_piece()))
+    assert {name: each.new_takes for name, each in shown(teacher, "takes").items()} == {"Mia": 1}
+    assert take.get_absolute_url() in teacher.get(mia.get_absolute_url()).text
+    Take.objects.update(opened=timezone.now())
+    assert "new take" not in teacher.get("/pupils/").text
+
+
 def test_what_a_lesson_set_in_the_teachers_words_is_in_hand(teacher, mia):
     work = mia.works.create(title="Scales in thirds")
     for days in (-21, -14):
@@ -117,6 +128,7 @@ def test_the_overview_takes_no_more_queries_for_more_pupils(teacher, clara):
         mark_piece(student_for(account), assigned, "learning")
         mark_for_pupil(pupil, piece, "learning")
         pupil.lessons.create(day=in_days(0)).entries.create(work=pupil.works.create(piece=piece))
+        pupil.studies.create(piece=piece).takes.create()
         with CaptureQueriesContext(connection) as queries:
             assert len(shown(teacher)[pupil.name].in_hand) == 2
         counts.append(len(queries))
