@@ -84,15 +84,12 @@ class Outline:
 
     @cached_property
     def stages(self) -> list[Stage]:
-        """A level whose steps are all learned has no other choices."""
+        """Only a level on the way, with a step still to learn, has other choices."""
         stages = [(n, list(steps)) for n, steps in groupby(self.explained, lambda e: e.step.stage)]
+        top = self.ready.goal_level + self.ready.is_a_summit
         ahead = {step.stage for step in self.steps if not step.is_learned}
-        ids = [
-            pk
-            for level in ahead
-            if level is not None and (level < self.ready.goal_level or self.ready.is_a_summit)
-            for pk in self.finder.others(level, self.pieces, self.path.passed)
-        ]
+        levels = [level for level in range(self.ready.level, top) if level in ahead]
+        ids = [pk for n in levels for pk in self.finder.others(n, self.pieces, self.path.passed)]
         others = self._explain([Step(piece, piece.pk) for piece in pieces_with_ids(ids)])
         return [
             Stage(level, steps, [each for each in others if each.step.stage == level])
