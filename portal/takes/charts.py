@@ -6,7 +6,7 @@ from typing import Any
 
 from catalog.takes.models import Take
 from catalog.takes.progress import Played, steps_of
-from inference.comparison.result import Spot
+from inference.comparison.result import BarTempo, Spot
 from inference.excerpt import clock
 from inference.notes import Notes
 
@@ -21,6 +21,7 @@ def tempo_chart(take: Take) -> dict[str, Any] | None:
     found = take.comparison
     if not (found and found.tempo and found.speed and len(found.tempos) > 1):
         return None
+    spots = take.spots
     scale = 1 if found.beat else 100 * found.speed / found.tempo
     values = [scale * bar.tempo for bar in found.tempos]
     usual, aim = scale * found.tempo, take.set_tempo if found.beat else 100
@@ -40,7 +41,7 @@ def tempo_chart(take: Take) -> dict[str, Any] | None:
             "name": bar.name,
             "value": round(value),
             "is_labelled": index % every == 0,
-            "has_spot": any(bar.start < each.end and each.start < bar.end for each in take.spots),
+            "has_spot": any(_lies_in(each, bar) for each in spots),
         }
         for index, (bar, value) in enumerate(zip(found.tempos, values, strict=True))
     ]
@@ -54,6 +55,11 @@ def tempo_chart(take: Take) -> dict[str, Any] | None:
         "slowest": round(min(values)),
         "fastest": round(max(values)),
     }
+
+
+def _lies_in(spot: Spot, bar: BarTempo) -> bool:
+    """In this playing of the bar. A spot's seconds may reach a little into its neighbours."""
+    return bar.start < spot.end and spot.start < bar.end and bar.place in (None, *spot.places)
 
 
 def progress_chart(takes: list[Played]) -> dict[str, Any] | None:

@@ -37,11 +37,15 @@ def file_in(request: HttpRequest) -> File[bytes]:
     return request.FILES.getlist("file")[0]
 
 
+def go_on(request: HttpRequest, url: str) -> HttpResponse:
+    """After a file that the recorder's script or a plain form has sent."""
+    return HttpResponseClientRedirect(url) if wants_partial(request) else redirect(url)
+
+
 def _send(request: HttpRequest, viewer: Viewer, study: Study) -> HttpResponse:
     file = file_in(request)
     if viewer.home:  # by pupil and on any site, since a link may be passed on
         count_against_limit("takes", viewer.home.pupil.pk)
     else:
         limit_rate(request, "uploads")
-    url = viewer.url("take", send_take(study, file).pk)
-    return HttpResponseClientRedirect(url) if wants_partial(request) else redirect(url)
+    return go_on(request, viewer.url("take", send_take(study, file).pk))

@@ -34,7 +34,7 @@ from portal.pieces.views import visible_piece
 from portal.rate_limits import limit_rate
 from portal.studio.access import pupil_or_404
 from portal.takes.access import Viewer, for_viewers
-from portal.takes.sending import file_in
+from portal.takes.sending import file_in, go_on
 
 MOST_LISTED = 100
 NO_SUCH_CHOICE = "That score or recording is no longer there. Choose another."
@@ -79,7 +79,7 @@ def study(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
     }
     if not viewer.home:
         context["editions"] = editions_to_choose_from(shown.piece)
-        context["uploads"] = files_to_choose_from(owner_of(request)).only("name", "start", "end")
+        context["uploads"] = files_to_choose_from(owner_of(request))
     return render(request, "takes/study.html", viewer.context | context)
 
 
@@ -87,14 +87,11 @@ def study(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
 @for_viewers
 def choose(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
     shown = viewer.study(id)
-    with refusal_as_message(request):
-        choose_reference(shown, _reference_in(request, editions_to_choose_from(shown.piece)))
-        if not reference_for(shown):
-            messages.info(request, "It has no reference now.")
-        else:
-            again = " The takes so far will be set against it." if shown.takes.exists() else ""
-            messages.info(request, f"The reference is set.{again}")
-    return redirect(shown)
+    choose_reference(shown, _reference_in(request, editions_to_choose_from(shown.piece)))
+    again = " The takes so far will be set against it." if shown.takes.exists() else ""
+    told = f"The reference is set.{again}" if reference_for(shown) else "It has no reference now."
+    messages.info(request, told)
+    return go_on(request, shown.get_absolute_url())
 
 
 @require_POST
