@@ -25,6 +25,14 @@ from portal.takes.access import Viewer
 
 router = Router()
 
+NOT_COMPARED: dict[str, Any] = {
+    "is_this_piece": None,
+    "summary": "",
+    "tempo": None,
+    "beat": "",
+    "tempos": [],
+}
+
 
 class Against(Schema):
     piece: int | None = Field(None, description="A piece whose `sound` is `whole`.")
@@ -61,10 +69,10 @@ def _described(outlook: Outlook) -> dict[str, Any]:
         cause = outlook.reference_error
         error = f"The reference could not be read. {cause}" if cause else "It has no reference."
     found = None if outlook.is_waiting else take.comparison
-    empty = {"is_this_piece": None, "summary": "", "tempo": None, "beat": "", "tempos": []}
+
     return {
         **{name: getattr(take, name) for name in ("id", "name", "created", "progress")},
-        **{name: getattr(found, name, otherwise) for name, otherwise in empty.items()},
+        **{name: getattr(found, name, otherwise) for name, otherwise in NOT_COMPARED.items()},
         "url": take.get_absolute_url(),
         "study": take.study_id,
         "recording": reference.recording_id if reference else None,
