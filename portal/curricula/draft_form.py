@@ -68,7 +68,7 @@ class DraftForm(TastesForm):
     SHARES: ClassVar = [(0, "None"), (1, "Some"), (2, "More"), (4, "Mostly")]
     # What the page folds away, so that the form is short on a phone.
     FOLDS: ClassVar = {
-        "aim": ("level_to", "exam", "pace", "starts"),
+        "aim": ("exam", "pace", "starts"),
         "books": ("begun", "most_books", "owned", *_MORE_BOOKS),
         "techniques": ("techniques", "skills"),
         "tastes": ("styles", "moods", "span", *(era.name for era in Era)),
@@ -115,7 +115,7 @@ class DraftForm(TastesForm):
         for name in ("level_from", "level_to"):
             fields[name].offer(board or OWN_LIST)
         fields["level_to"].choices = [
-            ("", "As far as the pace leads"),
+            ("", "By the pace"),
             *fields["level_to"].choices[1:],
         ]
         exams = {

@@ -7,24 +7,31 @@ from django.db.models import Q
 
 from catalog.analyses.skills import SKILLS
 from catalog.analyses.techniques import Degree
-from catalog.books.models import BookEntry
+from catalog.books.models import Book, BookEntry
 from catalog.curricula.check import FEW_WOMEN
-from catalog.curricula.drafting.reasons import described, printed_in, sentences, technique_in
+from catalog.curricula.drafting.reasons import (
+    described,
+    listed_by,
+    printed_in,
+    sentences,
+    technique_in,
+)
 from catalog.curricula.drafting.stock import Stock
 from catalog.curricula.drafting.techniques import Training
 from catalog.curricula.drafting.variety import Variety
 from catalog.curricula.models import Item
 from catalog.curricula.slots import Purpose, Slot
-from catalog.curricula.sources import is_free
 from catalog.pieces.models import Composer, Piece
 from catalog.recommendations.anchors import anchors_of
 from catalog.recommendations.kinship import kin_of
 from catalog.recommendations.reasons import what_they_share
+from inference.levels import LEVELS
 
 SHORTLIST = 300
+NEARLY_THROUGH = 0.8  # a level
 # What these add to a piece's worth:
-OWNED, ON_THE_SHELF, OPENED, FREE, UNTRACED = 1.6, 1.3, 0.7, 0.4, -0.3
-IN_STYLE, LIKENESS = 2.6, 2.5
+OWNED, ON_THE_SHELF, OPENED, FREE, UNTRACED = 2.4, 2.1, 1.5, 1.2, -0.1
+IN_STYLE, LIKENESS = 3.6, 2.5
 
 
 class Chooser:
@@ -77,16 +84,20 @@ class Chooser:
         """Its place in the handiest book. A free piece is taken from no book but one in use."""
         entries = self.stock.entries[piece.pk]
         best = max(entries, key=lambda entry: self._handiness(entry.book_id), default=None)
-        return best if best and (self._handiness(best.book_id) or not is_free(piece)) else None
+        return (
+            best
+            if best and (self._handiness(best.book_id) or piece.pk not in self.stock.free)
+            else None
+        )
 
     def convenience(self, piece: Piece) -> float:
         """How little trouble it is to get the score."""
         books = [self._handiness(entry.book_id) for entry in self.stock.entries[piece.pk]]
-        free = FREE + 0.2 * piece.has_score if is_free(piece) else UNTRACED
+        free = FREE + 0.2 * piece.has_score if piece.pk in self.stock.free else UNTRACED
         return max([free, *books])
 
     def is_at_hand(self, piece: Piece) -> bool:
-        return is_free(piece) or self._is_on_the_shelf(piece)
+        return piece.pk in self.stock.free or self._is_on_the_shelf(piece)
 
     def _is_on_the_shelf(self, piece: Piece) -> bool:
         return any(entry.book_id in self.shelf for entry in self.stock.entries[piece.pk])
@@ -99,6 +110,10 @@ class Chooser:
     def _within_reach(self, slot: Slot) -> list[Piece]:
         """A supplement comes from the shelf, if that has any piece of its level."""
         pieces = self.stock.at(slot)
+        if slot.is_in_style and self.brief.styles and not slot.grade:  # some styles are scarce
+            level = slot.level + (1 if slot.progress > NEARLY_THROUGH else -1)
+            near = self.stock.at(replace(slot, level=level)) if level in LEVELS else []
+            pieces = pieces + [each for each in near if each.style in self.brief.styles]
         shelved = [piece for piece in pieces if self._is_on_the_shelf(piece)]
         if shelved and slot.purpose == Purpose.SUPPLEMENT and not slot.technique:
             return shelved
@@ -116,7 +131,7 @@ class Chooser:
 
     def _appeal(self, piece: Piece, slot: Slot) -> float:
         is_wanted = slot.is_in_style and self.stock.is_to_their_taste(piece)
-        in_style = IN_STYLE * is_wanted * (1 if piece.style in self.brief.styles else 0.5)
+        in_style = IN_STYLE * is_wanted * (1 if piece.style in self.brief.styles else 0.7)
         return self.stock.worth[piece.pk] + self.convenience(piece) + in_style
 
     def _merit(self, piece: Piece, slot: Slot) -> float:
@@ -126,8 +141,9 @@ class Chooser:
         if slot.technique:
             merit += 1.2 * (piece.technique_marks[slot.technique]["degree"] > Degree.SLIGHT)
             merit -= 1.5 * len(self.training.awaited.intersection(piece.techniques))
+        merit -= 4 * self._pages_off(piece, slot)
         if slot.purpose == Purpose.SUPPLEMENT:
-            return merit - 4 * self._pages_off(piece, slot)
+            return merit
         is_a_first = slot.technique and slot.technique not in self.training.reached
         aim = slot.level - 0.5 + (0 if is_a_first else slot.progress)
         merit -= (2 if slot.technique else 0.6) * abs((piece.difficulty or 0) - aim)
@@ -139,9 +155,9 @@ class Chooser:
         return merit + 0.4 * (are_few and piece.composer.gender == woman)
 
     def _pages_off(self, piece: Piece, slot: Slot) -> float:
-        """A method's supplement grows harder page by page, in step with the lesson book."""
+        """A method's book grows harder page by page, so the pupil should be about that far."""
         entry = self.entry_of(piece)
-        if not (entry and entry.page and slot.grade):
+        if not (entry and entry.page and self.stock.books[entry.book_id].kind == Book.Kind.METHOD):
             return 0.15
         return abs(entry.page / self.stock.last_pages[entry.book_id] - slot.progress)
 
@@ -159,10 +175,11 @@ class Chooser:
         if skills := [SKILLS[each].lower() for each in self.brief.skills if each in piece.skills]:
             return f"For {skills[0]}: {what}."
         if self.stock.is_to_their_taste(piece):
-            return f"To the pupil’s taste: {what}."
-        return (
-            f"{'Beside the book' if slot.purpose == Purpose.SUPPLEMENT else 'For breadth'}: {what}."
-        )
+            is_near = self.brief.styles and piece.style not in self.brief.styles
+            return f"{'Near to' if is_near else 'To'} the pupil’s taste: {what}."
+        if slot.purpose == Purpose.SUPPLEMENT:
+            return f"Beside the book: {what}."
+        return sentences(f"For breadth: {what}.", listed_by(piece, self.brief.board))
 
 
 def _likeness_to(goal: Piece, pieces: list[Piece]) -> dict[int, float]:

@@ -17,6 +17,7 @@ from catalog.curricula.models import LONGEST_NOTES, Curriculum, Item, Unit
 from catalog.students.models import Student
 from catalog.syllabuses.exams import exam_with_key
 
+MUCH_OF_A_BOOK = 0.4
 Units = list[tuple[Unit, list[Item]]]
 
 
@@ -35,6 +36,7 @@ def draft_curriculum(
     programme = Programme(exam, chooser) if exam else None
     exam_items = programme.choose(list(range(len(programme.lists)))) if programme else {}
     books = _follow_books(timetable, chooser, units)
+    apart = _units_apart(timetable, chooser, books)
     _begin_exam_pieces(timetable, list(exam_items.values()), units)
 
     filled = {spell for spell in timetable.spells for book in books if book.fills(spell)}
@@ -48,6 +50,8 @@ def draft_curriculum(
                 chooser.note(item)
                 items.append(item)
 
+    for index, unit in sorted(apart.items(), reverse=True):
+        units.insert(index + 1, unit)
     notes = sentences(*(book.caveat for book in books), *caveats(timetable, chooser, exam))
     facts = {"brief": asdict(brief), "programme": exam.key if exam else ""}
     return create_curriculum(owner, title, units, notes=notes[:LONGEST_NOTES], **facts)
@@ -63,6 +67,21 @@ def _follow_books(timetable: Timetable, chooser: Chooser, units: Units) -> list[
     return list(books.values())
 
 
+def _units_apart(
+    timetable: Timetable, chooser: Chooser, books: list[Following]
+) -> dict[int, tuple[Unit, list[Item]]]:
+    """By the index of a book's last unit. A book that is only dipped into has none."""
+    apart = {}
+    for book in books:
+        own = [spell for spell in timetable.spells if spell.stage == book.stage]
+        is_advent = any(map(timetable.is_advent, own))
+        if own[-1].end - own[0].start >= MUCH_OF_A_BOOK and (
+            unit := book.unit_apart(chooser.variety, is_advent)
+        ):
+            apart[timetable.spells.index(own[-1])] = unit
+    return apart
+
+
 def _begin_exam_pieces(timetable: Timetable, exam_items: list[Item], units: Units) -> None:
     """The hardest and longest are begun first."""
     in_order = sorted(exam_items, key=lambda item: (-(item.level or 0), -(item.seconds or 0)))
@@ -72,7 +91,7 @@ def _begin_exam_pieces(timetable: Timetable, exam_items: list[Item], units: Unit
         if index == len(units) - 1:
             advice = "Play the whole programme to others. The exam is in the last week."
         elif index == timetable.exam_units.start:
-            advice = "Work for the exam begins, with any scales, sight-reading and ear tests."
+            advice = "Work on the exam’s programme begins, and on any other tests that it has."
         else:
             advice = "Keep up the exam’s pieces that have been begun."
         units[index][0].notes = sentences(advice, units[index][0].notes)

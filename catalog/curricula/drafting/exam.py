@@ -10,7 +10,6 @@ from catalog.curricula.drafting.reasons import described
 from catalog.curricula.drafting.stock import is_too_young
 from catalog.curricula.models import ROLE_OF_LIST, Item
 from catalog.curricula.slots import Purpose, Slot
-from catalog.curricula.sources import is_free
 from catalog.pieces.conversion import listed_at
 from catalog.pieces.list_names import ETUDE, list_label
 from catalog.pieces.models import LISTED, Piece
@@ -129,11 +128,12 @@ class Programme:
             - sum(2 * (each.composer_id == piece.composer_id) for each in others)
             - sum(0.8 * (bool(each.form) and each.form == piece.form) for each in others)
             - sum(0.3 * (each.mood == piece.mood) for each in others)
+            - sum(0.8 * (each.is_arrangement and piece.is_arrangement) for each in others)
             - sum((each.era == piece.era) * (self.lists[place] in (ANY, OWN)) for each in others)
         )
         bought = len(self.chooser.shelf - self.stock.owned)
         has_room = brief.most_books is None or bought < brief.most_books
-        is_traced = is_free(piece) or bool(self.stock.entries[piece.pk])
+        is_traced = piece.pk in self.stock.free or bool(self.stock.entries[piece.pk])
         is_within = self.chooser.is_at_hand(piece) or (has_room and is_traced)
         return (
             self._is_in_time(piece, place, later),
@@ -158,7 +158,7 @@ class Programme:
 
     def _item(self, place: int, piece: Piece) -> Item:
         name = self.lists[place]
-        what = {OWN: "as the own choice", ANY: "from its lists", ETUDE: "as an étude"}.get(name)
+        what = {OWN: "as the own choice", ANY: "from its lists", ETUDE: "from the études"}.get(name)
         why = f"For the exam, {what or f'from {list_label(name)}'}: {described(piece)}."
         if piece.pk not in self._suitable:
             why += " Nothing else on the list fits the brief better."

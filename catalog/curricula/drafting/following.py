@@ -6,16 +6,16 @@ from functools import cached_property
 
 from catalog.books.models import BookEntry
 from catalog.books.queries import contents_of
-from catalog.curricula.drafting.reasons import printed_in, sentences
+from catalog.curricula.drafting.reasons import sentences
 from catalog.curricula.drafting.stages import Spell, Stage
 from catalog.curricula.drafting.stock import Stock, is_too_young
 from catalog.curricula.drafting.variety import Variety, is_a_carol
-from catalog.curricula.models import Item
+from catalog.curricula.models import Item, Unit
 from catalog.curricula.slots import Purpose, Slot
 from catalog.pieces.models import Piece
 from catalog.students.repertoire import Status
 
-TAKE_AS_IT_COMES = "Gradus does not know where it stands, so take it when you come to it."
+AS_THEY_COME = "Gradus does not know where these stand, so take each when you come to it."
 
 
 @dataclass(frozen=True)
@@ -47,24 +47,41 @@ class Following:
                 return f"{known}, and the book may hold more."
         lacking = "their order" if unplaced == size else f"the places of {unplaced} of them"
         if self.stage.is_a_course:
-            return f"{known}, but not {lacking}. Keep to the book’s own order."
-        return f"{known}, but not {lacking}. Those stand here by their levels."
+            return f"{known}, but not {lacking}."
+        return f"{known}, but not {lacking}. Those come by their levels."
 
     def items_for(self, spell: Spell, variety: Variety, is_advent: bool) -> tuple[list[Item], str]:
         """Returns the spell's part of the book, and a note of what is left out of it."""
-        slot, book = Slot(Purpose.BOOK, self.stage.level, self.stage.grade), self.stage.book
         due = [entry for at, entry in self._spread if spell.start <= at < spell.end]
-        items, left_out = [], []
+        items, note = self._items(due, variety, is_advent)
         if not (self._is_complete and due) or (self.stage.is_a_course and self._unplaced):
-            why = "Go on in the book’s own order, with whatever it teaches on these pages."
-            items.append(slot.item(None, why, book, title=self._stretch(spell)))
-        for entry in due:
+            why = "In the book’s own order."
+            items.insert(0, self._slot.item(None, why, self.stage.book, title=self._stretch(spell)))
+        return items, note
+
+    def unit_apart(self, variety: Variety, is_advent: bool) -> tuple[Unit, list[Item]] | None:
+        """A lesson book's pieces whose place is unknown. To give them a week would invent one."""
+        if not (self.stage.is_a_course and self._unplaced):
+            return None
+        items, note = self._items(self._unplaced, variety, is_advent)
+        title = f"Somewhere in {self.stage.name}"[:200]
+        return Unit(title=title, notes=sentences(AS_THEY_COME, note)), items
+
+    def _items(
+        self, entries: list[BookEntry], variety: Variety, is_advent: bool
+    ) -> tuple[list[Item], str]:
+        items, left_out = [], []
+        for entry in entries:
             if why := self._left_out(entry.piece, variety, is_advent):
                 left_out.append(f"{entry.piece.title} ({why})")
             else:
                 variety.reserve(entry.piece)
-                items.append(slot.item(entry.piece, self._why(entry), book))
+                items.append(self._slot.item(entry.piece, self._why(entry), self.stage.book))
         return items, f"Left out of the book: {'; '.join(left_out)}." if left_out else ""
+
+    @property
+    def _slot(self) -> Slot:
+        return Slot(Purpose.BOOK, self.stage.level, self.stage.grade)
 
     @property
     def _is_complete(self) -> bool:
@@ -83,18 +100,12 @@ class Following:
 
     @cached_property
     def _spread(self) -> list[tuple[float, BookEntry]]:
-        """Each piece with its share of the way through the book.
-
-        Those whose place is unknown go where the others leave room.
-        """
-        size, placed = len(self.entries), list(filter(_has_a_place, self.entries))
-        if self._last_page and self._unplaced:
-            spread = [(((each.page or 0) - 0.5) / self._last_page, each) for each in placed]
-        else:
-            spread = [((index + 0.5) / size, each) for index, each in enumerate(placed)]
-        room = sorted(set(range(size)) - {int(at * size) for at, _ in spread})
-        spread += [((room[index] + 0.5) / size, each) for index, each in enumerate(self._unplaced)]
-        return sorted(spread, key=lambda each: each[0])
+        """The pieces that get a week, each with its share of the way through the book."""
+        placed = list(filter(_has_a_place, self.entries))
+        if self.stage.is_a_course and self._last_page:
+            return [(((each.page or 0) - 0.5) / self._last_page, each) for each in placed]
+        in_order = placed if self.stage.is_a_course else placed + self._unplaced
+        return [((index + 0.5) / len(in_order), each) for index, each in enumerate(in_order)]
 
     @cached_property
     def _finished(self) -> set[int]:
@@ -102,7 +113,7 @@ class Following:
         return set(done.values_list("piece", flat=True))
 
     def _stretch(self, spell: Spell) -> str:
-        if last := self._last_page if self._unplaced else 0:
+        if last := self._last_page:
             first, end = (math.floor(share * last + 0.5) for share in (spell.start, spell.end))
             return f"{self.stage.name}: pages {first + 1}–{max(end, first + 1)}"
         first, end = (round(100 * share) for share in (spell.start, spell.end))
@@ -126,12 +137,9 @@ class Following:
         return sum(is_a_carol(entry.piece) for entry in self.entries) > len(self.entries) / 2
 
     def _why(self, entry: BookEntry) -> str:
-        where = printed_in(entry.piece, self.stage.book, entry.page)
-        if _has_a_place(entry):
-            return sentences("In the book’s order.", where)
-        return sentences(
-            where or "In the book that is followed.", TAKE_AS_IT_COMES * self.stage.is_a_course
-        )
+        page = f", page {entry.page}" if entry.page else ""
+        is_named = entry.piece.arranged_in == self.stage.name
+        return f"From {'the book that is followed' if is_named else self.stage.name}{page}."
 
 
 def _has_a_place(entry: BookEntry) -> bool:

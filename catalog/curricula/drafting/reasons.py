@@ -3,41 +3,29 @@
 from catalog.analyses.techniques import Degree
 from catalog.books.models import Book
 from catalog.editing.techniques import techniques_in_row
-from catalog.naming.styles import Style
 from catalog.naming.techniques import in_a_sentence, in_hand
+from catalog.pieces.boards import EXAM_BOARDS
+from catalog.pieces.conversion import listings_of
 from catalog.pieces.models import Piece
-
-_NOUNS: dict[str, str] = {
-    Style.STUDY: "study",
-    Style.TEACHING: "teaching piece",
-    Style.MINIMALIST: "minimalist piece",
-    Style.JAZZ: "piece in a jazz style",
-    Style.RAGTIME: "rag",
-    Style.LATIN: "Latin piece",
-    Style.POP: "pop number",
-    Style.FILM: "tune from the screen",
-    Style.MUSICALS: "show tune",
-    Style.GAMES: "piece from a game",
-    Style.FOLK: "folk tune",
-    Style.HYMN: "hymn or spiritual",
-    Style.CHRISTMAS: "Christmas piece",
-}
-_WORKS_IN_MOVEMENTS = ("Sonata", "Sonatina", "Concerto", "Suite")
+from catalog.recommendations.phrases import kind_of
+from catalog.recommendations.traits import Traits
 
 
 def described(piece: Piece, besides: str = "") -> str:
     """As in "a lively Baroque dance, with scales in the right hand"."""
-    form = piece.form.lower() or "piece"
-    form += " movement" if piece.form in _WORKS_IN_MOVEMENTS and piece.work_id else ""
-    form = "set of variations" if form == "variations" else form
-    era = piece.era.lower() if piece.era == "Modern" else piece.era
-    noun = _NOUNS.get(piece.style) or (
-        "classical theme" if piece.is_arrangement else f"{era} {form}"
-    )
-    words = f"{piece.mood} {noun.strip()}".strip()
+    labels = {name: getattr(piece, name) for name in ("title", "era", "style", "mood", "form")}
     marks = [m for m in techniques_in_row(piece) if m.degree > Degree.SLIGHT and m.name != besides]
     trains = f", with {technique_in(piece, marks[0].name)}" if marks else ""
-    return f"{'an' if words[0] in 'aeéiou' else 'a'} {words}{trains}"
+    return kind_of(Traits(**labels), with_mood=True) + trains
+
+
+def listed_by(piece: Piece, own_board: str) -> str:
+    """A sentence on who teaches it: the teacher's own board, or else how many do."""
+    boards = {board: grades for board, grades in listings_of(piece) if board in EXAM_BOARDS}
+    for board, grades in boards.items():
+        if board.key == own_board:
+            return f"{board} has listed it at {grades[0].name}."
+    return f"It has been listed by {len(boards)} boards." if len(boards) > 1 else ""
 
 
 def technique_in(piece: Piece, name: str) -> str:
@@ -45,10 +33,12 @@ def technique_in(piece: Piece, name: str) -> str:
 
 
 def printed_in(piece: Piece, book: Book | None, page: int | None) -> str:
-    """A sentence, unless the piece's name says as much."""
-    if not book or (book.title == piece.arranged_in and not page):
+    """A sentence with what the piece's name does not say already."""
+    if not book:
         return ""
-    return f"In {book}{f', page {page}' if page else ''}."
+    if book.title == piece.arranged_in:
+        return f"On page {page}." if page else ""
+    return f"{'Also in' if piece.arranged_in else 'In'} {book}{f', page {page}' if page else ''}."
 
 
 def sentences(*parts: str) -> str:

@@ -61,7 +61,9 @@ def _exam_swaps(plan: Plan, slots: dict[Item, Slot], chooser: Chooser) -> dict[I
         return {}
     programme = Programme(exam, chooser)
     places = [
-        n for n, item in sorted(present.items()) if item in slots and n < len(programme.lists)
+        n
+        for n, item in sorted(present.items())
+        if item in slots and item.role and n < len(programme.lists)
     ]
     former = {place: chooser.programme.pop(place) for place in places}
     chosen = programme.choose(places, strictly=True)

@@ -7,11 +7,11 @@ from catalog.books.lesson_books import is_a_lesson_book
 from catalog.books.models import Book
 from catalog.curricula.brief import Brief
 from catalog.curricula.drafting.stock import Stock
-from catalog.curricula.slots import Slot
+from catalog.curricula.slots import Purpose, Slot
 from catalog.pieces.models import Piece
 
 FEW, SUPPLEMENTARY = 3, 2  # books, where the brief names no number: without a book, and beside one
-WORTH_BUYING = 1.5  # a book's gain, which is about one for each slot that it fills
+WORTH_BUYING = 4  # a book's gain, which is about 1.5 for each slot that it fills
 NEEDS_TWO = 8  # slots, which would be dull from one book
 
 Served = dict[int, float]  # by a slot's index: how well it is filled
@@ -29,6 +29,9 @@ def fill_shelf(stock: Stock, slots: list[Slot], bought: Iterable[int]) -> set[in
 
     Each next book is the one that adds most to how well the slots can be filled.
     """
+    has_no_choice = stock.brief.follows_a_book or stock.brief.most_books is not None
+    least = min(1.5, len(slots) / 2) if has_no_choice else WORTH_BUYING
+    slots = [slot for slot in slots if has_no_choice or slot.purpose != Purpose.PREPARING]
     contents = _contents(stock, slots)
     shelf = {*stock.owned, *bought} - stock.followed
     served: Served = dict.fromkeys(range(len(slots)), 0)
@@ -46,7 +49,7 @@ def fill_shelf(stock: Stock, slots: list[Slot], bought: Iterable[int]) -> set[in
             for book, offer in offers.items()
         }
         best = max(sorted(gains), key=gains.__getitem__, default=None)
-        if best and gains[best] >= min(WORTH_BUYING, len(slots) / 2):
+        if best and gains[best] >= least:
             shelf.add(best)
             served |= offers[best]
         elif len(shelf & contents.keys()) == 1 and len(slots) >= NEEDS_TWO and any(served.values()):
@@ -86,12 +89,11 @@ def _served(stock: Stock, slots: list[Slot], contents: Contents, before: Served)
 
 
 def _value(stock: Stock, slot: Slot, piece: Piece) -> float:
-    return (
-        1
-        + 0.5 * stock.worth[piece.pk]
-        + 2 * (slot.is_in_style and stock.is_to_their_taste(piece))
-        + (slot.technique in piece.techniques)
-    )
+    """A book does less for a pupil where its piece can be had for nothing."""
+    is_wanted = slot.is_in_style and stock.is_to_their_taste(piece)
+    value = 1 + 0.5 * stock.worth[piece.pk] + (slot.technique in piece.techniques)
+    value += is_wanted * (2 if piece.style in stock.brief.styles else 1)
+    return value * (0.6 if piece.pk in stock.free else 1)
 
 
 def _appeal(book: Book, contents: Contents, brief: Brief) -> float:

@@ -78,7 +78,10 @@ def _at_their_pace(brief: Brief, length: int) -> Iterator[Spell]:
         share = (1 - begun) / units
         for unit in range(units):
             weeks, start = min(length, brief.weeks - week), begun + unit * share
-            yield Spell(week + 1, week + weeks, stage, start, start + share * weeks / length)
+            end = start + share * weeks / length
+            if unit == units - 1 and brief.weeks - week < 1.6 * length:
+                weeks = brief.weeks - week  # too few would be left to begin another book for
+            yield Spell(week + 1, week + weeks, stage, start, end)
             if (week := week + weeks) == brief.weeks:
                 return
         begun = 0

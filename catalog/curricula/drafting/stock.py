@@ -11,29 +11,31 @@ from catalog.books.models import Book, BookEntry
 from catalog.curricula.brief import Brief
 from catalog.curricula.drafting.variety import is_a_carol
 from catalog.curricula.slots import Slot
+from catalog.curricula.sources import is_free
 from catalog.naming.audiences import Audience, audience_of
 from catalog.naming.styles import Style
 from catalog.pieces.conversion import grade_with_board, read_between
 from catalog.pieces.models import LISTED, LevelSource, Piece
 from catalog.pieces.queries import listed_pieces
-from catalog.recommendations.anchors import Anchor, anchors_of
+from catalog.recommendations.anchors import Anchor
 from catalog.recommendations.choosing import HARDEST_STEP
 from catalog.recommendations.for_student import fits_a_lesson
 from catalog.recommendations.kinship import kin_of
+from catalog.recommendations.likings import anchors_for
 from catalog.students.models import Student
 from catalog.students.standing import Standing
 from inference.eras import Era
 
 MOST_WEIGHED, MOST_KIN = 4000, 80  # at one level
-MOST_LIKED = 3
 MOST_TAUGHT = 12  # in prominence: beyond it, fame would bring the same few pieces every time
 _UNREAD = ("weighing", "other_numbers", "nicknames", "shelf_mark")
 
 
 def standing_for(brief: Brief, student: Student | None) -> Standing:
-    """The pupil, if there is one, with the hands and the age that the brief gives."""
+    """The pupil, if there is one, with the hands, the age and the tastes that the brief gives."""
     student = copy(student) if student else Student()
     student.span, student.audience = brief.span, brief.audience
+    student.styles, student.moods = brief.styles, brief.moods
     return Standing(student)
 
 
@@ -60,9 +62,10 @@ class Stock:
         self.brief, self.standing, self.passed = brief, standing_for(brief, student), passed
         self.entries: dict[int, list[BookEntry]] = {}  # by piece
         self.worth: dict[int, float] = {}
-        self.kindred: set[int] = set()  # of what the pupil has liked
+        self.kindred: set[int] = set()  # of what the pupil likes
         self.followed: set[int] = set()  # books, whose pieces come in their turn and no other way
         self.carols: set[int] = set()
+        self.free: set[int] = set()
         self.last_pages: dict[int, int] = defaultdict(int)  # by book
         self._levels: dict[tuple[int, str], list[Piece]] = {}
 
@@ -102,6 +105,7 @@ class Stock:
             self.entries[entry.piece_id].append(entry)
             self.last_pages[entry.book_id] = max(self.last_pages[entry.book_id], entry.page or 0)
         self.worth |= {piece.pk: self._worth(piece) for piece in found}
+        self.free |= {piece.pk for piece in found if is_free(piece)}
         self.carols |= {piece.pk for piece in found if is_a_carol(piece)}
         return sorted(found, key=lambda piece: -self.worth[piece.pk])
 
@@ -113,7 +117,7 @@ class Stock:
 
     @cached_property
     def _anchors(self) -> list[Anchor]:
-        return anchors_of(self.standing.liked(MOST_LIKED))
+        return anchors_for(self.standing)
 
     def _worth(self, piece: Piece) -> float:
         brief = self.brief

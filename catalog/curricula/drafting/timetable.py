@@ -91,6 +91,7 @@ class Timetable:
         stage, progress = spell.stage, round(spell.start + within * (spell.end - spell.start), 2)
         purpose = Purpose.SUPPLEMENT if stage.name else Purpose.BREADTH
         level = max(stage.level - (unit in self.exam_units), 0)  # beside the exam's, a quick one
+        progress = 0.5 if unit in self.exam_units else progress
         return Slot(purpose, level, stage.grade, progress, self.is_advent(spell))
 
     def _preparing(
@@ -99,12 +100,12 @@ class Timetable:
         """Gives slots before the exam's pieces to an easier step towards each, as early as fits."""
         early = [n for n, (unit, _) in enumerate(slots) if unit < self.exam_units.start]
         below = max((self.exam_level or 0) - 1, 0)
+        goals = [place for place, goal in programme.items() if goal.level != below or not below]
         too_low = sum(slots[n][1].level < below for n in early)
-        chosen = early[max(min(too_low, len(early) - len(programme)), 0) :]
-        for n, (place, goal) in zip(chosen, programme.items(), strict=False):
+        chosen = early[max(min(too_low, len(early) - len(goals)), 0) :]
+        for n, place in zip(chosen, goals, strict=False):
             unit, slot = slots[n]
-            level = min(slot.level, below, max((goal.level or below + 1) - 1, 0))
-            level = slot.level if slot.grade else level
+            level = slot.level if slot.grade else min(slot.level, below)
             slots[n] = unit, replace(slot, purpose=Purpose.PREPARING, level=level, place=place)
         return slots
 

@@ -1,19 +1,18 @@
 """Keeping a draft from repeating itself, and carols to their season."""
 
-import re
 from collections import Counter
 from datetime import date
 
 from catalog.naming.identity import slug
 from catalog.naming.styles import Style
 from catalog.pieces.models import Piece
+from catalog.recommendations.titles import CHRISTMAS, read_title
 
 RECENT = 6  # pieces
-_OF_CHRISTMAS = re.compile(r"(?i)\b(christmas|xmas|no[eë]l|santa claus|jingle bells?|nutcracker)\b")
 
 
 def is_a_carol(piece: Piece) -> bool:
-    return piece.style == Style.CHRISTMAS or bool(_OF_CHRISTMAS.search(piece.title))
+    return piece.style == Style.CHRISTMAS or CHRISTMAS in read_title(piece.title).subjects
 
 
 def is_advent(day: date | None) -> bool:

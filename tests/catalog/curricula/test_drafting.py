@@ -69,7 +69,7 @@ def test_a_method_is_followed_in_its_order_into_the_next_book_with_two_others_at
     faber("Lesson Book 2B", "2b", "Four, Five, Six, Seven")
     for name, grade in (("Show", "2a"), ("Tell", "2a"), ("Chord", "2b"), ("Big", "4")):
         faber(name, grade, f"{name} x, {name} y, {name} z")
-    plan = draft(method="faber", rungs=["2a"], weeks=48)
+    plan = draft(method="faber", rungs=["2a"], weeks=52)
     followed = [title for title in titles(plan) if " " not in title]
     assert followed == ["One", "Two", "Three", "Four", "Five", "Six"]
     assert to_buy(plan) == ["Lesson Book 2A", "Lesson Book 2B", "Show", "Chord"]
@@ -84,10 +84,11 @@ def test_what_is_not_known_of_a_book_is_said_and_not_invented(draft):
     faber("Lesson Book 2B", "2b", "Stray", paged=False, is_complete=False)
     plan = draft(method="faber", rungs=["2b"], weeks=32)
     assert plan.curriculum.notes == (
-        "Gradus knows 1 of the pieces of Lesson Book 2B, but not their order. Keep to the book’s "
-        "own order. Gradus does not know the contents of Faber Piano Adventures, Level 3A "
-        "(lesson book), so it only paces the book."
+        "Gradus knows 1 of the pieces of Lesson Book 2B, but not their order. Gradus does not "
+        "know the contents of Faber Piano Adventures, Level 3A (lesson book), so it only paces "
+        "the book."
     )
+    assert plan.items[7].unit.title == "Somewhere in Lesson Book 2B"
     assert (titles(plan), len(plan.items), Sources.of(plan).unknown) == (["Stray"], 9, [])
     assert to_buy(plan) == ["Lesson Book 2B", "Faber Piano Adventures, Level 3A (lesson book)"]
 
