@@ -154,8 +154,9 @@ def set_locked(item: Item, is_locked: bool) -> None:
 def confirm_match(item: Item, piece: Piece | None) -> None:
     """Settle which piece an item is. With no piece, it stays in the teacher's own words."""
     with changing(item):
-        undrafted = {} if piece == item.piece else {"reason": "", "book": None, "slot": {}}
-        Item.objects.filter(pk=item.pk).update(piece=piece, candidates=[], **undrafted)
+        Item.objects.filter(pk=item.pk).update(piece=piece, candidates=[])
+        if piece != item.piece:
+            Item.objects.filter(pk=item.pk).update(reason="", book=None, slot={})
 
 
 def set_owned(curriculum: Curriculum, book_key: str, is_owned: bool) -> None:

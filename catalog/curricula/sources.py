@@ -79,12 +79,9 @@ class Sources:
                 held.setdefault(pk, []).append(piece)
             elif is_free(piece):
                 sources.free.append(_free_score(piece))
-        keys = (each.book_id or each.slot["grade"] for each in followed)
-        for key in filter(None, dict.fromkeys([*keys, *held])):
-            book = books.get(key)
-            volume = Volume(
-                book.key if book else key, book, held.get(key, []), key not in held or key in course
-            )
+        volumes = [_volume_followed(item, books, held) for item in followed]
+        volumes += [Volume(books[pk].key, books[pk], held[pk]) for pk in held if pk not in course]
+        for volume in {each.key: each for each in volumes if each.key}.values():
             (sources.owned if volume.key in owned_keys else sources.to_buy).append(volume)
         for pk in sorted((drafted & books.keys()) - held.keys()):
             its_own = [each.piece for each in sources.free if pk in holders[each.piece.pk]]
@@ -129,6 +126,12 @@ def _holders(pieces: list[Piece]) -> tuple[dict[int, set[int]], dict[int, Book]]
 
 def _is_followed(item: Item) -> bool:
     return bool((slot := Slot.of(item)) and slot.purpose == Purpose.BOOK)
+
+
+def _volume_followed(item: Item, books: dict[int, Book], held: dict[int, list[Piece]]) -> Volume:
+    if book := books.get(item.book_id or 0):
+        return Volume(book.key, book, held.get(book.pk, []), is_followed=True)
+    return Volume(item.slot["grade"], None, [], is_followed=True)
 
 
 def _untraced(plan: Plan, holders: dict[int, set[int]]) -> list[Item]:

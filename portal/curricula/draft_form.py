@@ -91,7 +91,7 @@ class DraftForm(TastesForm):
         label="How far into the book?",
         choices=[(0, "At its beginning"), (25, "A quarter"), (50, "Half"), (75, "Three quarters")],
         coerce=int,
-        empty_value=0,
+        empty_value=None,
         required=False,
     )
     most_books = forms.TypedChoiceField(
@@ -135,7 +135,7 @@ class DraftForm(TastesForm):
                 choices=self.SHARES,
                 coerce=int,
                 initial=1,
-                empty_value=1,
+                empty_value=None,
                 required=False,
             )
         owned = [book.key for book in standing.books]
@@ -166,6 +166,7 @@ class DraftForm(TastesForm):
         if self.errors:
             return
         asked = self.cleaned_data
+        asked |= {era.name: 1 for era in Era if asked[era.name] is None}
         if not any(asked[era.name] for era in Era):
             self.add_error(Era.BAROQUE.name, "Leave at least one era in.")
         if grade := _level_of_a_lesson_book(asked["book"]):
@@ -192,7 +193,7 @@ class DraftForm(TastesForm):
             facts["audience"] = facts["audience"] or "adult"
         return Brief(
             eras={era.value: asked[era.name] for era in Era},
-            begun=asked["begun"] / 100,
+            begun=(asked["begun"] or 0) / 100,
             starts=asked["starts"].isoformat(),
             pace=asked["pace"] or Pace.USUAL,
             owned=[*asked["owned"], *named],

@@ -89,9 +89,10 @@ class Following:
 
     @cached_property
     def _last_page(self) -> int:
-        """0 unless the contents are whole, and every piece that has a place has a page."""
+        """Of a lesson book that is paced by its pages, since some pieces have no place. Else 0."""
         pages = [entry.page for entry in self.entries if _has_a_place(entry)]
-        return max(filter(None, pages), default=0) if all(pages) and self._is_complete else 0
+        is_paged = self.stage.is_a_course and self._is_complete and self._unplaced and all(pages)
+        return max(filter(None, pages), default=0) if is_paged else 0
 
     @cached_property
     def _unplaced(self) -> list[BookEntry]:
@@ -102,7 +103,7 @@ class Following:
     def _spread(self) -> list[tuple[float, BookEntry]]:
         """The pieces that get a week, each with its share of the way through the book."""
         placed = list(filter(_has_a_place, self.entries))
-        if self.stage.is_a_course and self._last_page:
+        if self._last_page:
             return [(((each.page or 0) - 0.5) / self._last_page, each) for each in placed]
         in_order = placed if self.stage.is_a_course else placed + self._unplaced
         return [((index + 0.5) / len(in_order), each) for index, each in enumerate(in_order)]

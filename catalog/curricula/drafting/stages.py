@@ -131,5 +131,5 @@ def level_of_book(book: Book) -> int | None:
     """That of its grade, or else of its middle piece."""
     if book.rung:
         return book.rung.pianists_level
-    levels = contents_of(book).exclude(piece__level=None).values_list("piece__level", flat=True)
+    levels = [each.piece.level for each in contents_of(book) if each.piece.level is not None]
     return median_low(levels) if levels else None
