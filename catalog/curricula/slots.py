@@ -34,5 +34,9 @@ class Slot:
     def of(cls, item: Item) -> Self | None:
         return cls(**item.slot) if item.slot else None
 
+    @property
+    def level_and_grade(self) -> tuple[int, str]:
+        return self.level, self.grade
+
     def item(self, piece: Piece | None, reason: str, book: Book | None, **fields: str) -> Item:
         return Item(piece=piece, reason=reason, book=book, slot=asdict(self), **fields)

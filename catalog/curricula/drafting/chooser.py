@@ -108,7 +108,7 @@ class Chooser:
         return OPENED if book in self._opened else 0
 
     def _within_reach(self, slot: Slot) -> list[Piece]:
-        """A supplement comes from the shelf, if that has any piece of its level."""
+        """Beside a book, or with a limit on books, only what is on the shelf or free."""
         pieces = self.stock.at(slot)
         if slot.is_in_style and self.brief.styles and not slot.grade:  # some styles are scarce
             level = slot.level + (1 if slot.progress > NEARLY_THROUGH else -1)
@@ -117,7 +117,7 @@ class Chooser:
         shelved = [piece for piece in pieces if self._is_on_the_shelf(piece)]
         if shelved and slot.purpose == Purpose.SUPPLEMENT and not slot.technique:
             return shelved
-        is_limited = self.brief.most_books is not None or (shelved and self.brief.follows_a_book)
+        is_limited = self.brief.most_books is not None or self.brief.follows_a_book
         return list(filter(self.is_at_hand, pieces)) if is_limited else pieces
 
     def _fits(self, piece: Piece, slot: Slot, goal: Piece | None) -> bool:

@@ -12,6 +12,7 @@ from catalog.pieces.models import Piece
 
 FEW, SUPPLEMENTARY = 3, 2  # books, where the brief names no number: without a book, and beside one
 WORTH_BUYING = 4  # a book's gain, which is about 1.5 for each slot that it fills
+A_NEW_LEVEL = 1.5  # times the gain, so that no level is left without a book
 NEEDS_TWO = 8  # slots, which would be dull from one book
 
 Served = dict[int, float]  # by a slot's index: how well it is filled
@@ -20,7 +21,7 @@ Served = dict[int, float]  # by a slot's index: how well it is filled
 def most_to_buy(brief: Brief, slots: list[Slot]) -> int:
     if brief.most_books is not None:
         return brief.most_books
-    levels = {(slot.level, slot.grade) for slot in slots}
+    levels = {slot.level_and_grade for slot in slots}
     return max(SUPPLEMENTARY if brief.follows_a_book else FEW, len(levels))
 
 
@@ -43,9 +44,11 @@ def fill_shelf(stock: Stock, slots: list[Slot], bought: Iterable[int]) -> set[in
             for book, pieces in contents.items()
             if book not in shelf and not is_a_lesson_book(stock.books[book])
         }
+        covered = {slots[index].level_and_grade for index, value in served.items() if value}
         gains = {
             book: sum(value - served[index] for index, value in offer.items())
             * _appeal(stock.books[book], contents[book], stock.brief)
+            * (1 if contents[book].keys() <= covered else A_NEW_LEVEL)
             for book, offer in offers.items()
         }
         best = max(sorted(gains), key=gains.__getitem__, default=None)
@@ -64,7 +67,7 @@ Contents = dict[tuple[int, str], list[Piece]]  # of a book, by level and grade
 
 def _contents(stock: Stock, slots: list[Slot]) -> dict[int, Contents]:
     contents: dict[int, Contents] = defaultdict(lambda: defaultdict(list))
-    for key, slot in {(slot.level, slot.grade): slot for slot in slots}.items():
+    for key, slot in {slot.level_and_grade: slot for slot in slots}.items():
         for piece in stock.at(slot):
             for entry in stock.entries[piece.pk]:
                 contents[entry.book_id][key].append(piece)
@@ -78,7 +81,7 @@ def _served(stock: Stock, slots: list[Slot], contents: Contents, before: Served)
         slot = slots[index]
         values = {
             piece.pk: _value(stock, slot, piece)
-            for piece in contents.get((slot.level, slot.grade), ())
+            for piece in contents.get(slot.level_and_grade, ())
             if piece.pk not in used and stock.is_in_season(piece, slot)
         }
         best = max(values, key=values.__getitem__, default=None)

@@ -83,7 +83,7 @@ class Stock:
 
     def at(self, slot: Slot) -> list[Piece]:
         """The pieces of the slot's level, the worthiest first."""
-        if (key := (slot.level, slot.grade)) not in self._levels:
+        if (key := slot.level_and_grade) not in self._levels:
             wanted = self.allowed & _level_of(slot) & fits_a_lesson(slot.level)
             kin = kin_of(self._anchors, wanted, MOST_KIN) if self._anchors else []
             self.kindred |= {each.piece.pk for each in kin if each.is_kindred}

@@ -106,11 +106,11 @@ def test_a_named_book_is_taken_up_where_the_pupil_is_and_leads_to_the_next_of_it
     [
         ({"starts": "2027-03-01"}, ["Tune", "Three Blind Mice"]),
         ({"starts": "2027-03-01", "audience": "adult"}, ["Tune"]),
-        ({"starts": "2027-11-15", "audience": "adult"}, ["Tune", "Jingle Bells"]),
+        ({"starts": "2027-11-15", "audience": "adult"}, ["Tune", "Christmas Bells"]),
     ],
 )
 def test_carols_and_nursery_songs_keep_their_place_in_a_book_and_out_of_one(draft, asked, expected):
-    book = book_of("Album", "Tune, Jingle Bells, Three Blind Mice", level=0)
+    book = book_of("Album", "Tune, Christmas Bells, Three Blind Mice", level=0)
     followed = draft(book=book.key, weeks=4, **asked)
     assert titles(followed) == expected
     assert "Left out of the book" in next(iter(followed.units)).notes
