@@ -11,6 +11,11 @@ if (!isTold()) {
   if (isTold() && drawnFor && new Date(`${drawnFor}T12:00`).toDateString() !== new Date().toDateString()) location.reload();
 }
 
+// Once something is typed, a link opens beside the write-up and leaves it as it is.
+document.querySelector(".write-up form")?.addEventListener("input", () => {
+  for (const link of document.querySelectorAll(".write-up form p a, .write-up .takes a")) link.target = "_blank";
+}, { once: true });
+
 for (const button of document.querySelectorAll("[data-copy-link]")) {
   const field = button.previousElementSibling;
   button.hidden = false;

@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from catalog.lessons.models import LessonEntry, Outcome, Work
 from catalog.pieces.models import Piece
-from catalog.students.models import Student
-from catalog.students.repertoire import Status, forget_piece, mark_piece, student_for
-from catalog.studio.marking import tick_for_pupil
+from catalog.students.repertoire import Status
+from catalog.studio.marking import forget_for_pupil, mark_for_pupil, tick_for_pupil
 from catalog.studio.models import Pupil
 
 
@@ -26,20 +25,17 @@ class Stage(NamedTuple):
 
 @contextmanager
 def marks_following(pupil: Pupil) -> Iterator[None]:
-    """Marks whatever the block changes in the pupil's lessons, in their account too."""
+    """Marks whatever the block changes in the pupil's lessons."""
     before = _stages(pupil)
     yield
     after = _stages(pupil)
     changes = [(before.get(key), after.get(key)) for key in sorted(before | after)]
-    students = [pupil.student, *([student_for(pupil.account)] if pupil.account else [])]
     for was, now in changes:
         if was == now or not (stage := was or now):
             continue
         work = Work.objects.select_related("piece", "item").get(pk=stage.work)
         if work.piece:
-            for student in students:
-                _move_mark(student, work, work.piece, was, now)
-            work.save(update_fields=["former_marks"])
+            _move_mark(pupil, work, work.piece, was, now)
         elif work.item and _is_learned(was) != _is_learned(now):
             tick_for_pupil(pupil, work.item, _is_learned(now))
 
@@ -70,19 +66,22 @@ def _stages(pupil: Pupil) -> dict[tuple[int, int], Stage]:
 
 
 def _move_mark(
-    student: Student, work: Work, piece: Piece, was: Stage | None, now: Stage | None
+    pupil: Pupil, work: Work, piece: Piece, was: Stage | None, now: Stage | None
 ) -> None:
     """Never takes back a *Learned* that no lesson gave. With no lesson left, puts the mark back."""
-    entry, key = student.repertoire.filter(piece=piece).first(), str(student.pk)
+    entry = pupil.student.repertoire.filter(piece=piece).first()
     if entry and not was:
-        work.former_marks[key] = [entry.status, entry.feel, entry.since.isoformat()]
-    status, feel, since = work.former_marks.get(key, (None, None, None))
-    is_ours = entry and was and entry.status == was.status and status != Status.LEARNED
-    if entry and entry.status == Status.LEARNED and not is_ours:
+        work.former_marks = {"status": entry.status, "feel": entry.feel, "since": str(entry.since)}
+        work.save(update_fields=["former_marks"])
+    former = work.former_marks
+    is_ours = was and entry and entry.status == was.status
+    is_learned = entry and entry.status == Status.LEARNED
+    if is_learned and (not is_ours or former.get("status") == Status.LEARNED):
         return
     if now:
-        mark_piece(student, piece, now.status, since=now.since)
-    elif is_ours and status:
-        mark_piece(student, piece, status, feel, date.fromisoformat(since))
+        mark_for_pupil(pupil, piece, now.status, since=now.since)
+    elif is_ours and former:
+        since = date.fromisoformat(former["since"])
+        mark_for_pupil(pupil, piece, former["status"], former["feel"], since)
     elif is_ours:
-        forget_piece(student, piece)
+        forget_for_pupil(pupil, piece)

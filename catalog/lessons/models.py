@@ -57,7 +57,7 @@ class Work(models.Model):
         help_text="Its place in a curriculum, if it is no piece of the catalogue.",
     )
     former_marks = models.JSONField(
-        default=dict, blank=True, help_text="By student, the mark before its first lesson."
+        default=dict, blank=True, help_text="What the repertoire said before its first lesson."
     )
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from django.db.models import Max, Prefetch, QuerySet
 
 from catalog.lessons.models import Lesson, LessonEntry, Outcome, Work
 from catalog.lessons.writing import Line, WriteUp
+from catalog.pieces.models import Piece
+from catalog.students.repertoire import Status
 from catalog.studio.models import Pupil
 
 
@@ -58,11 +61,22 @@ def as_written(lesson: Lesson) -> WriteUp:
 
 
 def carried_over(before: Lesson | None, day: date) -> WriteUp:
-    """A new lesson, which sets again all that the one before it set."""
-    entries = before.entries.all() if before else ()
-    lines = [Line.of(entry) for entry in entries if entry.outcome == Outcome.SET]
-    distinct = {line.piece or line.work_id: line for line in lines}  # two may have been merged
-    return WriteUp(day, list(distinct.values()))
+    """A new lesson, which sets again all that the one before it set.
+
+    A piece that the teacher has since marked as learned, on another page, is ticked already.
+    """
+    if not before:
+        return WriteUp(day)
+    marked = before.pupil.student.repertoire.filter(
+        status=Status.LEARNED, marked__gt=before.created, since__range=(before.day, day)
+    )
+    learned = set(marked.values_list("piece", flat=True))
+    lines: dict[Piece | int, Line] = {}  # by piece, since two may have been merged
+    for entry in before.entries.all():
+        if entry.outcome == Outcome.SET:
+            outcome = Outcome.LEARNED if entry.work.piece_id in learned else Outcome.SET
+            lines.setdefault(entry.work.piece or entry.pk, replace(Line.of(entry), outcome=outcome))
+    return WriteUp(day, list(lines.values()))
 
 
 def _entries() -> QuerySet[LessonEntry]:

@@ -79,7 +79,8 @@ class _Sources:
         for progress in progress_in(self.pupil):
             for item, entry in progress.states.items():
                 if (not entry or entry.status == Status.WANT) and self._is_new(item):
-                    yield Offer(_line_of(item), f"Next in “{progress.assignment.curriculum}”.")
+                    place = f"Next in “{progress.assignment.curriculum}”."
+                    yield Offer(_line_of(item), f"{place} {item.reason}".strip())
                     break
 
     def in_book(self) -> Iterator[Offer]:

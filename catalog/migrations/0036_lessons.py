@@ -88,7 +88,7 @@ class Migration(migrations.Migration):
                     models.JSONField(
                         blank=True,
                         default=dict,
-                        help_text="By student, the mark before its first lesson.",
+                        help_text="What the repertoire said before its first lesson.",
                     ),
                 ),
                 (

@@ -13,12 +13,10 @@ from catalog.lessons.models import LessonEntry, Outcome
 from portal.engraving.views import map_response, system_response
 from portal.lessons.access import Home, for_home
 from portal.lessons.music import Music, check_picture
+from portal.lessons.printing import type_size
 from portal.listening.notes import notes_response
 from portal.scores.views import score_page
 from portal.templatetags.engraving import opening_of
-
-# A week of so many printed lines no longer fits on one page in the usual type.
-CHARACTERS_A_LINE, LINES_AN_ENTRY, ROOMY_LINES, TIGHT_LINES = 70, 4, 36, 90
 
 
 @require_safe
@@ -28,7 +26,7 @@ def week(request: HttpRequest, home: Home) -> HttpResponse:
         "home": home,
         "works": [_shown(home, entry) for entry in home.entries()],
         "learned": home.entries(Outcome.LEARNED),
-        "density": _density(home),
+        "type_size": type_size(home),
     }
     return render(request, "lessons/week.html", context)
 
@@ -45,10 +43,11 @@ def score(request: HttpRequest, home: Home, work: int) -> HttpResponse:
         "home": home,
         "entry": entry,
         "music": music,
-        "piece": music.piece,
         "level": music.analysis.whole_level,
         "notes_url": reverse("week-notes", args=[home.link, work]),
     }
+    if not music.is_brought:  # of a file that a member offered, only the notes are shown
+        context["piece"] = music.piece
     return score_page(request, "lessons/score.html", music.analysis, context)
 
 
@@ -86,13 +85,3 @@ def _shown(home: Home, entry: LessonEntry) -> dict[str, Any]:
             opening_of(music.rendition.pk, url) if music.has_score else {}
         )
     return shown
-
-
-def _density(home: Home) -> str:
-    """How closely the week must be printed to fit on one page."""
-    texts = [home.lesson.note if home.lesson else ""]
-    texts += [text for each in home.entries() for text in (each.note, each.work.title)]
-    texts += [each.work.title for each in home.entries(Outcome.LEARNED)]
-    lines = sum(len(line) // CHARACTERS_A_LINE + 1 for text in texts for line in text.splitlines())
-    lines += LINES_AN_ENTRY * len(home.entries())
-    return "roomy" if lines <= ROOMY_LINES else "close" if lines <= TIGHT_LINES else "tight"

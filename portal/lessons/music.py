@@ -17,7 +17,7 @@ from catalog.pieces.visibility import is_public
 from catalog.plumbing.jobs import Status
 from catalog.renditions.models import Rendition
 from catalog.studio.models import Pupil
-from catalog.takes.references import references_of
+from catalog.takes.references import reference_of, references_of
 from inference.bars import Bars
 
 SLOWEST, FASTEST = 20, 150  # per cent, as the score's page has them
@@ -33,8 +33,17 @@ class Music:
         return piece if piece and is_public(piece) else None
 
     @cached_property
+    def chosen(self) -> Rendition | None:
+        """What takes are set against, but not the teacher's playing, which is heard as it is."""
+        reference = reference_of(self.entry.work)
+        is_open = reference and (reference.recording_id or self.piece)
+        return reference if reference and is_open and not reference.transcriber else None
+
+    @cached_property
     def analysis(self) -> Analysis | None:
-        """Of the notes that anybody may hear of the piece."""
+        """Of the notes that were chosen for this pupil, or else of any that everybody may hear."""
+        if self.chosen:
+            return self.chosen.analyses.defer("vector").order_by("created").last()
         return whole_analysis(self.piece) if self.piece else None
 
     @cached_property
@@ -43,8 +52,12 @@ class Music:
         return bare.get(pk=self.analysis.rendition_id) if self.analysis else None
 
     @property
+    def is_brought(self) -> bool:
+        return bool(self.chosen and self.chosen.recording_id)
+
+    @property
     def has_score(self) -> bool:
-        return bool(self.piece and self.piece.has_score)
+        return bool(self.chosen and self.chosen.is_score)
 
     @property
     def has_video(self) -> bool:
@@ -101,7 +114,7 @@ class Music:
 
 
 def check_picture(pupil: Pupil, id: UUID) -> None:
-    """Answers 404 unless it is of a free edition of a piece of theirs, or the teacher gave it."""
+    """Answers 404 unless the engraving was brought for the pupil, or is a free one of theirs."""
     done = Engraving.objects.filter(status=Status.DONE)
     if done.filter(pk=id, rendition__in=references_of(pupil)).exists():
         return

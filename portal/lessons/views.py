@@ -120,6 +120,7 @@ def _writing_page(
         "form": form,
         "parts": form.parts,
         "today": today_for(request),
+        "works": pupil.works.select_related("piece").in_bulk([row.work for row in form.rows]),
         "weeks": {each.work.pk: max((day - each.since).days // 7, 0) for each in current},
     }
     return render(request, "lessons/write.html", context, status=status)

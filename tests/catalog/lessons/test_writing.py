@@ -57,6 +57,13 @@ def test_a_piece_that_was_learned_stays_so_when_it_is_revised(pupil, piece):
     assert marks(pupil.student) == [("learned", 3), ("learned", 1)]
 
 
+def test_a_piece_that_was_marked_as_learned_between_lessons_is_ticked_already(pupil, piece):
+    mark_piece(pupil.student, revised := make_piece("Gavotte"), "learned", since=march(3))
+    lesson = teach(pupil, 3, piece, revised)
+    mark_piece(pupil.student, piece, "learned", since=march(5))
+    assert [line.outcome for line in carried_over(lesson, march(10)).lines] == ["learned", "set"]
+
+
 def test_a_piece_that_is_put_aside_or_left_out_is_no_longer_being_learned(pupil, piece):
     teach(pupil, 3, piece, make_piece("Gavotte"))
     teach(pupil, 10, aside(piece))

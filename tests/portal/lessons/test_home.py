@@ -12,6 +12,7 @@ from catalog.models import Composer, Rendition
 from tests.engraving import engrave_all, make_score
 from tests.factories import make_piece, make_pupil
 from tests.lessons import aside, learned, line_of, link_of, teach
+from tests.takes import score_file, work
 
 BARS = {"starts": [0, 1], "names": ["1", "2"], "places": [0, 1], "printed": 2, "tempos": [120, 80]}
 
@@ -93,10 +94,25 @@ def test_music_in_copyright_is_not_played_though_the_teacher_is_a_moderator(clie
     piece = make_score().piece
     Composer.objects.update(born=1950, died=None)
     type(pupil.teacher).objects.update(is_staff=True)
-    work = teach(pupil, 3, piece).entries.get().work_id
+    id = teach(pupil, 3, piece).entries.get().work_id
     assert "/scores/" not in client.get(link_of(pupil)).text
-    assert client.get(f"{link_of(pupil)}scores/{work}/").url == link_of(pupil)
-    assert client.get(f"{link_of(pupil)}scores/{work}/notes").status_code == 404
+    assert client.get(f"{link_of(pupil)}scores/{id}/").url == link_of(pupil)
+    assert client.get(f"{link_of(pupil)}scores/{id}/notes").status_code == 404
+
+
+def test_a_score_that_the_teacher_brought_opens_for_that_pupil_alone(client, pupil):
+    classmate = make_pupil("Tom", pupil.teacher)
+    ours, his = (teach(each, 3, "A new song").entries.get().work_id for each in (pupil, classmate))
+    study = client.get(f"/studies/of-work/{ours}/").url
+    client.post(f"{study}reference/", {"file": score_file()})
+    work(), engrave_all()
+    page = html.fromstring(Client().get(score_url(pupil)).text)
+    notes, picture = page.xpath("//@data-score-notes | (//img/@src)[1]")
+    assert [Client().get(each).status_code for each in (notes, picture)] == [200] * 2
+    of_tom = link_of(classmate)
+    elsewhere = [picture.replace(link_of(pupil), start) for start in ("/", of_tom)]
+    elsewhere += [f"{of_tom}scores/{each}/notes" for each in (ours, his)]
+    assert [Client().get(each).status_code for each in elsewhere] == [404] * 4
 
 
 def test_a_piece_that_is_no_longer_public_is_not_linked(pupil):
