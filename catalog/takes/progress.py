@@ -9,6 +9,7 @@ from inference.comparison.result import Comparison, Spot
 
 MOST_TAKES = 8
 LEAST_SHARED = 2  # bars, or seconds
+NEARLY_AS_MUCH = 0.75
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,16 @@ def played_up_to(take: Take) -> list[Played]:
 
 
 def latest_change(takes: list[Played]) -> Change | None:
-    """From the last of the earlier takes that can fairly be set beside the final one."""
-    for earlier in reversed(takes[:-1]):
-        shared = earlier.steps & takes[-1].steps
-        if len(shared) >= LEAST_SHARED and earlier.found.hands == takes[-1].found.hands:
-            return _change(earlier, takes[-1], shared)
+    """To the final take, from the latest of those that have most in common with it.
+
+    So a whole playing is set beside last week's, and not beside yesterday's drill of four bars.
+    """
+    alike = [each for each in takes[:-1] if each.found.hands == takes[-1].found.hands]
+    shared = [each.steps & takes[-1].steps for each in alike]
+    enough = max(LEAST_SHARED, NEARLY_AS_MUCH * max(map(len, shared), default=0))
+    for earlier, steps in zip(alike[::-1], shared[::-1], strict=True):
+        if len(steps) >= enough:
+            return _change(earlier, takes[-1], steps)
     return None
 
 
