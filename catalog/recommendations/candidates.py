@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import ExpressionWrapper, Q, Value
-from django.db.models.fields import BooleanField
+from django.db.models import BooleanField, ExpressionWrapper, Q, Value
+from django.db.models.expressions import RawSQL
 from pgvector.django import CosineDistance
 
 from catalog.analyses.models import Analysis
@@ -15,7 +15,21 @@ from catalog.books.models import Book, BookEntry
 from catalog.pieces.models import LISTED, LevelSource, Piece
 from catalog.recommendations.anchors import Anchor
 from catalog.recommendations.composers import Composers
+from catalog.search.nearest import nearest
 from inference.notes import Array
+
+NEAREST = 60
+
+
+class Shelf(NamedTuple):
+    in_book: list[int]  # pieces
+    in_series: list[int]
+    is_for_an_exam: bool
+
+
+def series_of(book: Book) -> str:
+    """Its series, if that is a method or one author's. An anthology's holds music of every kind."""
+    return book.series if book.author or book.kind == Book.Kind.METHOD else ""
 
 
 class Labels:
@@ -37,7 +51,7 @@ class Candidates:
     """The listed pieces that meet a condition, with what links them to the anchors."""
 
     def __init__(self, wanted: Q, anchors: list[Anchor]) -> None:
-        self.anchors = anchors
+        self.wanted, self.anchors = wanted, anchors
         methods = [method for anchor in anchors for method in anchor.traits.methods]
         numbers = (
             "pk",
@@ -73,24 +87,22 @@ class Candidates:
         return self.composers.rows_of(self.composer)
 
     @cached_property
-    def shelves(self) -> dict[int, tuple[list[int], list[int]]]:
-        """For each book of the anchors, its pieces, and those of its series.
-
-        An exam board's series holds music of every kind, and so is no link.
-        """
-        own = [book for anchor in self.anchors for book in anchor.traits.books]
-        if not own:
+    def shelves(self) -> dict[int, Shelf]:
+        """For each book of the anchors."""
+        if not (own := [book for anchor in self.anchors for book in anchor.traits.books]):
             return {}
-        series = Book.objects.filter(pk__in=own).exclude(series="").exclude(kind=Book.Kind.EXAM)
-        books = Book.objects.filter(Q(pk__in=own) | Q(series__in=series.values("series")))
-        entries = BookEntry.objects.filter(book__in=books).order_by()
-        in_book, in_series, series_of = defaultdict(list), defaultdict(list), {}
-        for piece, book, name in entries.values_list("piece", "book", "book__series"):
+        books = Book.objects.in_bulk(own)
+        series = Book.objects.filter(series__in={series_of(b) for b in books.values()} - {""})
+        entries = BookEntry.objects.filter(book__in=(series | Book.objects.filter(pk__in=own)))
+        in_book, in_series = defaultdict(list), defaultdict(list)
+        for piece, book, name in entries.order_by().values_list("piece", "book", "book__series"):
             in_book[book].append(piece)
             in_series[name].append(piece)
-            series_of[book] = name
         in_series.pop("", None)
-        return {book: (in_book[book], in_series[series_of.get(book, "")]) for book in own}
+        return {
+            pk: Shelf(in_book[pk], in_series[series_of(book)], book.kind == Book.Kind.EXAM)
+            for pk, book in books.items()
+        }
 
     @cached_property
     def has_a_key_word(self) -> Array:
@@ -99,12 +111,20 @@ class Candidates:
         found = Piece.objects.filter(search_terms__overlap=terms).values_list("pk", flat=True)
         return self.among(found if terms else [])
 
+    def nearest(self, anchor: Anchor) -> Array:
+        """The rows whose vectors lie nearest to the anchor's."""
+        if anchor.vector is None:
+            return np.array([], int)
+        return np.flatnonzero(
+            self.among(nearest(anchor.vector, anchor.encoder, self.wanted, NEAREST))
+        )
+
     def cosines(self, anchor: Anchor, rows: Array) -> Array:
         """How near each vector lies to the anchor's. Not a number outside `rows`, or with none."""
         cosines = np.full(len(self), np.nan)
         if anchor.vector is not None and len(rows):
             ids = self.ids[rows].tolist()
-            analyses = Analysis.objects.filter(piece__in=ids, encoder=anchor.encoder)
+            analyses = Analysis.objects.filter(piece__in=_as_one_value(ids), encoder=anchor.encoder)
             found = dict(analyses.values_list("piece", CosineDistance("vector", anchor.vector)))
             cosines[rows] = [1 - found.get(pk, np.nan) for pk in ids]
         return cosines
@@ -113,6 +133,11 @@ class Candidates:
         """The rows with the highest scores, in order. A score of minus infinity rules one out."""
         rows = np.lexsort((self.ids, -scores))[:most]
         return rows[np.isfinite(scores[rows])]
+
+
+def _as_one_value(ids: list[int]) -> RawSQL:
+    """For `__in`, which would otherwise compile each of hundreds of ids."""
+    return RawSQL("SELECT unnest(%s::bigint[])", [str(set(ids))])
 
 
 def _whether(condition: Q) -> ExpressionWrapper[Q]:

@@ -19,12 +19,12 @@ from catalog.recommendations.traits import Traits, traits_of
 from inference.levels import HIGHEST_LEVEL
 from inference.notes import Array
 
-CANDIDATES = 100  # are judged in detail
+CANDIDATES = 80  # are judged in detail
 CHANGES = 3
 HARDEST_STEP = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
 MOST_TAUGHT = 16  # in prominence: beyond it, fame would bring the same few pieces every time
 # A likeness runs from 0 to 1. These are worth as much of it:
-FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.1, 0.3, 0.6
+FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.12, 0.3, 0.6
 ESTIMATED = 0.4  # of fame's worth is lost by a piece whose level is only an estimate
 
 
@@ -135,6 +135,8 @@ class _Choice:
 
     @cached_property
     def _is_owned(self) -> Array:
+        if not self.wish.books:
+            return np.zeros(len(self.pieces))
         owned = BookEntry.objects.filter(book__in=self.wish.books).order_by()
         return self.pieces.among(owned.values_list("piece", flat=True))
 

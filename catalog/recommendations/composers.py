@@ -14,6 +14,7 @@ from catalog.pieces.models import LISTED, Composer, Listing, Piece
 from inference.notes import Array
 
 GENERATION = 35  # years
+SMALL_SCHOOL = 80  # composers of one country
 UNDATED = 0.5  # how near in time two composers are taken to be, if a year of birth is unknown
 WORTH_REMEMBERING, REMEMBERED_SECONDS = 200, 600  # composers; a few edits do not move the kinship
 
@@ -76,7 +77,9 @@ class Composers:
         together = shared / np.sqrt((shelves + 1) * (shelves[own] + 1))
         compatriots = (self.countries == self.countries[own]) & (self.countries > 0)
         in_time = np.nan_to_num(self.nearness_in_time(composer_id), nan=UNDATED)
-        alike = 0.5 * self.output @ self.output[own] + 0.3 * compatriots
+        # The fewer a country's composers, the more they have in common.
+        school = 0.25 + 0.45 * np.exp(-compatriots.sum() / SMALL_SCHOOL)
+        alike = 0.5 * self.output @ self.output[own] + school * compatriots
         return np.asarray(np.minimum(1, (0.2 + 0.8 * in_time) * alike + 0.5 * together))
 
 

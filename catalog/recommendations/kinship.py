@@ -16,8 +16,8 @@ from catalog.recommendations.worlds import KINDRED
 from inference.notes import Array
 
 LIKE_ENOUGH = 0.38  # a piece of the very same world needs no tie, and one of the next needs several
-MOST_VECTORS = 900  # are compared in all, those of the candidates that are likest in outline
-FEWEST_EACH = 30  # candidates are judged in detail for each anchor
+MOST_VECTORS = 300  # are compared in all, those of the candidates that are likest in outline
+FEWEST_EACH = 24  # candidates are judged in detail for each anchor
 ECHO = 0.15  # of what the likeness lacks is made up by that to a second anchor
 _HOPE = 0.15  # in ties: what a key word or the notes are expected to add in detail
 
@@ -69,10 +69,10 @@ class Kinship:
         ties = np.array([each.ties for each in known.values()])
         scores = np.where(is_far, favour + likeness(1, ties.max(axis=0)), -np.inf)
         ranked = pieces.best(self._in_season(scores), len(pieces))
-        worlds = pieces.world.codes[ranked]
-        leaders = [row for each in set(worlds) for row in ranked[worlds == each][:1].tolist()]
+        _, firsts = np.unique(pieces.world.codes[ranked], return_index=True)
+        leaders = ranked[np.sort(firsts)].tolist()
         kin = []
-        for row, piece in self._traits({*ranked[:breadth].tolist(), *leaders}):
+        for row, piece in self._traits({*ranked[:breadth].tolist(), *leaders[:breadth]}):
             if not piece.is_for_christmas:
                 links = {a: known[a].ties[row] + in_detail(a.traits, piece) for a in known}
                 anchor = max(links, key=links.__getitem__)
@@ -87,7 +87,7 @@ class Kinship:
             world, ties = outline(anchor, pieces)
             if anchor.vector is not None:
                 scores = np.where(pieces.has_notes, likeness(world, ties), -np.inf)
-                rows = pieces.best(scores, most if anchor.piece else len(pieces))
+                rows = pieces.best(scores, most) if anchor.piece else pieces.nearest(anchor)
                 cosines = pieces.cosines(anchor, rows)
                 ties = ties + by_vector(cosines)
                 world = world if anchor.piece else world * np.isfinite(cosines)
@@ -95,13 +95,19 @@ class Kinship:
         return outlines
 
     def _judged(self, row: int, piece: Traits) -> Iterator[Kin]:
-        for anchor, (worlds, ties) in self._outlines.items():
-            known, world = anchor.traits, float(worlds[row])
-            if self.with_carols or known.is_for_christmas or not piece.is_for_christmas:
-                is_near = world >= KINDRED
-                detail = in_detail(known, piece) if is_near or len(self._outlines) == 1 else 0
-                alike = float(likeness(world, ties[row] + detail))
-                yield Kin(piece, anchor, alike, is_near and alike >= LIKE_ENOUGH)
+        """Beside each anchor of its world, or else beside the nearest one."""
+        is_seasonal = piece.is_for_christmas and not self.with_carols
+        nearness = {
+            anchor: float(each.world[row])
+            for anchor, each in self._outlines.items()
+            if anchor.traits.is_for_christmas or not is_seasonal
+        }
+        least = min(KINDRED, max(nearness.values(), default=0))
+        for anchor, world in nearness.items():
+            if world >= least:
+                ties = self._outlines[anchor].ties[row] + in_detail(anchor.traits, piece)
+                alike = float(likeness(world, ties))
+                yield Kin(piece, anchor, alike, world >= KINDRED and alike >= LIKE_ENOUGH)
 
     def _in_season(self, scores: Array, anchor: Anchor | None = None) -> Array:
         if self.with_carols or (anchor and anchor.traits.is_for_christmas):

@@ -15,6 +15,7 @@ from catalog.recommendations import worlds
 from catalog.recommendations.anchors import Anchor
 from catalog.recommendations.candidates import Candidates
 from catalog.recommendations.traits import Traits
+from inference.levels import HIGHEST_LEVEL
 from inference.notes import Array
 from inference.techniques.findings import Technique
 
@@ -24,7 +25,7 @@ FORM, GENRE, SUBJECT, MOOD, PACE, MINOR_KEY = 0.6, 0.35, 0.35, 0.35, 0.2, 0.1
 BOOK, SERIES, METHOD, EXAM_LIST, OWN_STYLE = 0.4, 0.15, 0.3, 0.1, 0.3
 VECTOR, TECHNIQUES, AUDIENCE, ORIGINAL = 1.0, 0.45, 0.3, 1.5
 # What each difference takes away.
-ARRANGED_CLASSIC, OTHER_LENGTH = 0.6, 0.2
+ARRANGED_CLASSIC, OTHER_LENGTH, FAR_HARDER = 0.6, 0.2, 3
 USUAL_COSINE = 0.15  # between two pieces of one world and level
 SMALL_BOOK = 12  # pieces; a larger one ties them less
 _BROAD_STYLES = (*worlds.BY_PERIOD, Style.TEACHING)
@@ -80,6 +81,8 @@ def outline(anchor: Anchor, pieces: Candidates) -> Outline:
     )
     world = _world(known, pieces, form == 1)
     world = np.maximum(world, 0.75 * (in_collection | (is_own & ~pieces.is_arrangement)))
+    if idiom := worlds.STYLE_OF_GENRE.get(known.named.genre or known.form):
+        world = np.maximum(world, 0.9 * pieces.style.among(idiom))
     if known.style in (Style.TEACHING, Style.FOLK):  # a lesson book moves between the two
         world = np.maximum(world, 0.9 * in_method * pieces.style.among(Style.TEACHING, Style.FOLK))
     return Outline(np.where(audience < -1, world / 2, world), ties)
@@ -94,7 +97,7 @@ def in_detail(known: Traits, piece: Traits) -> float:
     one, other = known.named, piece.named
     ties = (
         GENRE * bool(one.genre and one.genre == other.genre)
-        + SUBJECT * bool(one.subjects & other.subjects)
+        + SUBJECT * bool(one.subjects & other.subjects) / (1 + (piece.style in worlds.BY_PERIOD))
         + MINOR_KEY * (known.mode == "minor" == piece.mode)
         + ARRANGER * bool(known.arranger and known.arranger == piece.arranger)
         + EXAM_LIST * bool(known.lists & piece.lists)
@@ -104,6 +107,8 @@ def in_detail(known: Traits, piece: Traits) -> float:
     if known.seconds and piece.seconds:
         doublings = abs(math.log2(piece.seconds / known.seconds))
         ties -= OTHER_LENGTH * min(1, max(0, doublings - 1))
+    if known.level == piece.level == HIGHEST_LEVEL:  # which is as wide as several others
+        ties -= FAR_HARDER * max(0, (piece.difficulty or 0) - (known.difficulty or 0) - 0.1)
     if known.techniques and piece.techniques:
         shared = sum(each.weight for each in shared_techniques(known, piece))
         ties += TECHNIQUES * (math.tanh(shared) - 0.3)  # most pairs share something
@@ -138,8 +143,9 @@ def _world(known: Traits, pieces: Candidates, has_its_form: Array) -> Array:
 def _by_books(known: Traits, pieces: Candidates) -> Array:
     ties = np.zeros(len(pieces))
     for book in known.books:
-        in_book, in_series = pieces.shelves[book]
-        closeness = math.sqrt(SMALL_BOOK / max(len(in_book), SMALL_BOOK))
-        ties = np.maximum(ties, BOOK * closeness * pieces.among(in_book))
-        ties = np.maximum(ties, SERIES * pieces.among(in_series))
+        shelf = pieces.shelves[book]
+        closeness = math.sqrt(SMALL_BOOK / max(len(shelf.in_book), SMALL_BOOK))
+        closeness /= 1 + shelf.is_for_an_exam  # whose pieces are chosen to differ
+        ties = np.maximum(ties, BOOK * closeness * pieces.among(shelf.in_book))
+        ties = np.maximum(ties, SERIES * pieces.among(shelf.in_series))
     return ties

@@ -11,7 +11,7 @@ from catalog.recommendations.traits import Traits
 from catalog.recommendations.worlds import world_nearness
 from catalog.students.standing import Standing
 
-MOST_LIKED, MOST_TASTES, MOST_ANCHORS = 24, 4, 6
+MOST_LIKED, MOST_TASTES, MOST_ANCHORS = 20, 4, 5
 ONE_TASTE = 0.75  # in the nearness of two pieces' worlds
 UNNAMED = 0.25  # of the named styles' share goes to all else that they have played
 
@@ -26,10 +26,12 @@ def anchors_for(standing: Standing) -> list[Anchor]:
     if styles:
         unnamed = sum(taste[0].style not in styles for taste in tastes)
         shares = [1 if t[0].style in styles else UNNAMED * len(styles) / unnamed for t in tastes]
-    anchors = [
-        replace(anchor, taste=taste_of[anchor.traits.pk], share=shares[taste_of[anchor.traits.pk]])
-        for anchor in anchors_of(in_turn)
-    ]
+    anchors = []
+    for anchor in anchors_of(in_turn):
+        taste = taste_of[anchor.traits.pk]
+        # Comparing vectors takes time, so a taste has only that of its latest piece.
+        vector = anchor.vector if anchor.piece == tastes[taste][0] else None
+        anchors.append(replace(anchor, vector=vector, taste=taste, share=shares[taste]))
     played = {taste[0].style for taste in tastes}
     likings = [Traits(style=style) for style in styles if style not in played]
     if not (anchors or likings):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from catalog.analyses.techniques import Degree
+from catalog.naming.musical_forms import form_of
 from catalog.naming.styles import Style
 from catalog.naming.techniques import in_a_sentence, in_hand, ratio_in_words
 from catalog.pieces.models import Composer, Piece
@@ -30,6 +31,12 @@ _STYLES: dict[str, str] = {
     Style.HYMN: "hymn or spiritual",
     Style.CHRISTMAS: "Christmas piece",
 }
+_FROM_A_SHOW: dict[str, str] = {
+    Style.FILM: "screen music",
+    Style.GAMES: "game music",
+    Style.MUSICALS: "theatre music",
+}
+_POPULAR_FORMS = {"blues", "boogie", "rag", "tango", "samba", "bossa nova", "habanera"}
 _ERAS: dict[str, str] = {Era.TWENTIETH_CENTURY: "20th-century", Era.MODERN: "modern"}
 _FORMS = {"Variations": "set of variations", "Blues or boogie": "", "Suite": "", "Air": ""}
 _IN_MOVEMENTS = ("Sonata", "Sonatina", "Concerto")
@@ -51,15 +58,22 @@ _OF_NO_HAND = {
 }
 
 
-def kind_of(piece: Traits, *, with_mood: bool = False) -> str:
-    """What it is, such as "a lively Baroque gavotte" or "a piece from a game"."""
-    form = _form_of(piece)
+def kind_of(piece: Traits, its: Piece, *, with_mood: bool = False) -> str:
+    """What it is, such as "a lively Baroque gavotte" or "game music from Undertale"."""
+    form, mood = _form_of(piece), piece.mood * with_mood
+    if piece.style in _FROM_A_SHOW and its.collection and its.collection != piece.title:
+        return f"{mood} {_FROM_A_SHOW[piece.style]} from {its.collection}".strip()
     if piece.style in BY_PERIOD:
-        words = [_ERAS.get(piece.era, piece.era), form or _STYLES.get(piece.style, "piece")]
+        era = _ERAS.get(piece.era, piece.era) * (form != "romance")
+        words = [era, form or _STYLES.get(piece.style, "piece")]
+    elif form and piece.style == Style.TEACHING:
+        words = [form, "written for teaching"]
     else:
-        is_a_dance = piece.style in (Style.TEACHING, Style.JAZZ, Style.LATIN, Style.RAGTIME)
-        words = [form if form and is_a_dance else _STYLES[piece.style]]
-    return _with_article(" ".join(filter(None, [piece.mood * with_mood, *words])))
+        words = [form if form in _POPULAR_FORMS else _STYLES[piece.style]]
+    kind = _with_article(" ".join(filter(None, [mood, *words])))
+    return (
+        f"an arrangement of {kind}" if piece.is_arrangement and piece.style in BY_PERIOD else kind
+    )
 
 
 def kinships(known: Traits, piece: Traits, theirs: Composer, its: Piece) -> Iterator[str]:
@@ -68,36 +82,46 @@ def kinships(known: Traits, piece: Traits, theirs: Composer, its: Piece) -> Iter
     is_dated, is_of_its_style = piece.style in BY_PERIOD, piece.style == known.style
     name, era, form = its.composer.surname, _ERAS.get(piece.era, piece.era), _form_of(piece)
     is_of_its_form = bool(form) and form == _form_of(known)
-    is_contemporary = is_dated and not is_own and _are_contemporaries(theirs, its.composer)
+    what = f"another {form}" if is_of_its_form else _with_article(form or "piece")
     if piece.pk == known.tune_id:
         yield "the original of that arrangement"
     if piece.collection_slug and piece.collection_slug == known.collection_slug:
-        if is_own and is_dated:
-            yield f"also from {name}’s {its.collection}"
-        elif is_own or (is_of_its_style and not is_dated):
+        if is_of_its_style and piece.style in _FROM_A_SHOW:
             yield f"also from {its.collection}"
-    if is_of_its_form and is_own:
-        yield f"another {form} by {name}"
+        elif is_own:
+            yield f"from the same set ({its.collection})"
+    if is_own:
+        yield (
+            f"{what} by {name}"
+            if is_of_its_form
+            else f"{what}, also by {name}"
+            if form
+            else f"more {name}"
+        )
     elif is_of_its_form and is_dated and era and known.era:
-        is_of_its_era = piece.era == known.era
-        yield f"another {era} {form}" if is_of_its_era else f"another {form}, {era} this time"
+        yield f"another {era} {form}" if piece.era == known.era else f"{what}, {era} this time"
     elif is_of_its_form:
-        yield f"another {form}"
-    if is_own and not is_of_its_form:
-        yield f"more {name}, this time {_with_article(form)}" if form else f"more {name}"
+        yield what
     for subject in sorted(known.named.subjects & piece.named.subjects)[:1]:
         yield f"another piece about {subject}"
     if piece.arranger and piece.arranger == known.arranger:
         yield f"another arrangement by {piece.arranger}"
-    if is_contemporary and theirs.country and theirs.country == its.composer.country:
-        what = _with_article(form or "piece")
-        yield f"{what} by a compatriot and contemporary of {theirs.surname}"
-    elif is_contemporary:
-        yield f"{_with_article(form or 'piece')} by a contemporary of {theirs.surname}"
-    if is_of_its_style and piece.style in _STYLES and not is_of_its_form:
+    if is_own:
+        return
+    if is_dated and _are_contemporaries(theirs, its.composer):
+        if theirs.country and theirs.country == its.composer.country:
+            yield f"{what} from {theirs.surname}’s time and country"
+        yield f"{what} by a contemporary of {theirs.surname}"
+    if is_of_its_style and piece.style in _FROM_A_SHOW and its.collection:
+        yield (
+            f"more {kind_of(piece, its)}"
+            if its.collection != piece.title
+            else f"more {_FROM_A_SHOW[piece.style]}"
+        )
+    elif is_of_its_style and piece.style in _STYLES and not is_of_its_form:
         yield f"another {_STYLES[piece.style]}"
-    elif is_dated and era and piece.era == known.era and not (is_own or is_of_its_form):
-        yield f"{era} again, this time {_with_article(form)}" if form else f"more {era} music"
+    elif is_dated and era and piece.era == known.era and not is_of_its_form:
+        yield f"{what} of the same era" if form else f"more {era} music"
 
 
 def likenesses(known: Traits, piece: Traits) -> Iterator[str]:
@@ -109,7 +133,7 @@ def likenesses(known: Traits, piece: Traits) -> Iterator[str]:
     if piece.mood and piece.mood == known.mood:
         yield f"in the same {piece.mood} mood"
     if piece.named.pace and piece.named.pace == known.named.pace:
-        yield f"and {piece.named.pace} too"
+        yield f"at a {piece.named.pace} tempo too"
     if piece.mode and piece.tonality == known.tonality:
         yield f"again in {piece.tonality}"
     elif piece.mode == known.mode == "minor":
@@ -129,7 +153,7 @@ def differences(known: Traits, piece: Traits) -> Iterator[str]:
     if before and seconds > max(LONGER * before, before + LONGER_BY):
         yield "It is a good deal longer."
     if mood_nearness(known.mood, piece.mood) < 0:
-        yield f"Its mood is {piece.mood} this time."
+        yield f"Its mood is {piece.mood}, not {known.mood}."
 
 
 def _technique(name: str, hand: str) -> str:
@@ -137,9 +161,13 @@ def _technique(name: str, hand: str) -> str:
 
 
 def _form_of(piece: Traits) -> str:
-    if piece.form in _IN_MOVEMENTS:
-        return piece.form.lower() + " movement" * ("movement" in piece.title or ": " in piece.title)
-    return piece.named.genre or _FORMS.get(piece.form, piece.form.lower())
+    """The form that its own title names. A collection's name does not hold for all its pieces."""
+    form = form_of(piece.title, "")
+    if form in _IN_MOVEMENTS:
+        return form.lower() + " movement" * (": " in piece.title)
+    if piece.style == Style.STUDY and form in ("", "Étude"):
+        return piece.named.genre or ("étude" if "tude" in piece.title else "study")
+    return piece.named.genre or _FORMS.get(form, form.lower())
 
 
 def _with_article(noun: str) -> str:

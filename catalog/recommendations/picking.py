@@ -1,5 +1,6 @@
 """Picking a list from ranked candidates: each taste in turn, and not all of one kind."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -34,20 +35,24 @@ def pick(
         had.update((trait, value) for trait in costs if (value := getattr(piece, trait)) != "")
         tunes.update(piece.tunes)
 
-    def merit(kin: Kin) -> tuple[bool, float, float, int]:
+    def rank(kin: Kin) -> tuple[bool, float, float, int, Kin]:
         piece, anchor = kin.piece, kin.anchor
-        has_room = had["composer_id", piece.composer_id] < most_each or not piece.has_composer
+        is_crowded = piece.has_composer and had["composer_id", piece.composer_id] >= most_each
         turn = anchor.share / (1 + 2 * had["taste", anchor.taste]) if kin.is_kindred else 0
         sameness = sum(cost * had[trait, getattr(piece, trait)] for trait, cost in costs.items())
         sameness += SAME_ANCHOR * had["anchor", anchor]
-        return has_room, turn, worth[kin] - sameness, -piece.pk
+        return is_crowded, -turn, sameness - worth[kin], piece.pk, kin
 
     for piece in taken:
         take(piece)
     picks: list[Kin] = []
-    left = list(worth)
-    while len(picks) < limit and (left := [k for k in left if tunes.isdisjoint(k.piece.tunes)]):
-        picks.append(best := max(left, key=merit))
-        take(best.piece)
-        had.update([("taste", best.anchor.taste), ("anchor", best.anchor)])
+    queue = sorted(map(rank, worth))
+    while queue and len(picks) < limit:
+        *_, best = before = heapq.heappop(queue)
+        if (now := rank(best)) != before:  # a pick can only move the others back
+            heapq.heappush(queue, now)
+        elif tunes.isdisjoint(best.piece.tunes):
+            picks.append(best)
+            take(best.piece)
+            had.update([("taste", best.anchor.taste), ("anchor", best.anchor)])
     return picks

@@ -7,14 +7,16 @@ from typing import Self
 
 from catalog.books.models import Book
 from catalog.naming.styles import Style
-from catalog.pieces.conversion import listings_of
+from catalog.pieces.conversion import grade_with_board, listings_of
 from catalog.pieces.list_names import list_label
 from catalog.pieces.models import OFTEN_TAUGHT, Piece
 from catalog.recommendations import phrases
 from catalog.recommendations.anchors import Anchor
+from catalog.recommendations.candidates import series_of
 from catalog.recommendations.kinship import Kin
 from catalog.recommendations.method_steps import Rungs
 from catalog.recommendations.traits import Traits, traits_of
+from catalog.recommendations.worlds import mood_nearness
 from catalog.syllabuses.models import Syllabus
 
 WORN = 1.5  # places that a phrase drops among the true ones, each time that a list uses it
@@ -44,7 +46,7 @@ def what_they_share(known: Piece, piece: Piece) -> str:
     one, other = traits[known.pk], traits[piece.pk]
     kinship = next(phrases.kinships(one, other, known.composer, piece), "")
     likeness = next(phrases.likenesses(one, other), "")
-    return _joined(kinship or phrases.kind_of(other) * bool(likeness), likeness)
+    return _joined(kinship or phrases.kind_of(other, piece) * bool(likeness), likeness)
 
 
 @dataclass(frozen=True)
@@ -76,28 +78,30 @@ class Reasons:
         likeness = self._fresh(self._likenesses(known, own))
         if not (likeness or theirs):
             likeness = "among the nearest to your recording by its notes"
-        kind = kinship or phrases.kind_of(own, with_mood=own.mood != known.mood)
+        kind = kinship or phrases.kind_of(own, piece, with_mood=own.mood != known.mood)
+        if kinship and not likeness and own.mood:
+            likeness = f"in a {own.mood} mood" * (mood_nearness(known.mood, own.mood) >= 0)
         origin = f"after {_name(anchor)}: " * (self.names_anchors and bool(kinship or likeness))
         return self._sentences(origin + _joined(kind, likeness), own, known)
 
     def for_a_change(self, kin: Kin, piece: Piece) -> str:
         known, own = kin.anchor.traits, kin.piece
-        likeness = self._fresh(phrases.likenesses(known, own)) if kin.anchor.piece else ""
-        if likeness and self.names_anchors:
-            is_comparison = "the same" in likeness
-            likeness = f"{likeness} as {_name(kin.anchor)}" * is_comparison
-        kind = phrases.kind_of(own, with_mood=own.mood != known.mood or not likeness)
-        return self._sentences(f"for a change, {_joined(kind, likeness)}", own, Traits())
+        true = phrases.likenesses(known, own) if kin.anchor.piece else ()
+        likeness = self._fresh(p for p in true if "the same" in p and not self._used[p])
+        likeness += f" as {_name(kin.anchor)}" * bool(likeness and self.names_anchors)
+        kind = phrases.kind_of(own, piece, with_mood=own.mood not in likeness)
+        met = Traits(technique_marks=known.technique_marks)
+        return self._sentences(f"for a change, {_joined(kind, likeness)}", own, met)
 
     def _as_liked(self, kin: Kin, piece: Piece) -> str:
         """For a piece that follows from no other."""
         liked, own = kin.anchor.traits, kin.piece
-        kind = phrases.kind_of(own, with_mood=True)
+        kind = phrases.kind_of(own, piece, with_mood=True)
         taught = self._fresh(_how_taught(piece))
         if liked.style and kin.is_kindred:
             kind = f"you like {_LIKED[liked.style]}: {kind}"
         elif own.mood in self.liked_moods:
-            kind = f"you like {own.mood} music: {phrases.kind_of(own)}"
+            kind = f"you like {own.mood} music: {phrases.kind_of(own, piece)}"
         return _joined(kind, taught)
 
     def _likenesses(self, known: Traits, piece: Traits) -> Iterator[str]:
@@ -107,13 +111,16 @@ class Reasons:
         shared = [book for book in books if book in theirs and book.pk not in self.owned]
         yield from (f"in the same book ({book.title})" for book in shared[:1])
         yield from of_the_music[1:]
-        series = {book.series for book in theirs if book.kind != Book.Kind.EXAM} - {""}
+        series = set(map(series_of, theirs)) - {""}
         if not any(book in theirs for book in books):
             yield from [f"in the same series ({b.title})" for b in books if b.series in series][:1]
         for place in sorted({*known.places} & {*piece.places})[:1]:
             syllabus, name, _ = place.split("|")
             listed = list_label(name) if len(name) == 1 else f"{name} list"
             yield f"beside it on {self.syllabuses[int(syllabus)].series}’s {listed}"
+        for code in [code for code in piece.grades if ":" in code and code in known.grades][:1]:
+            board, grade = grade_with_board(code)
+            yield f"also {'in' if board.is_method else 'listed at'} {board} {grade.name}"
 
     def _sentences(self, first: str, piece: Traits, known: Traits) -> str:
         """Adds what is new in the piece, and that they have it already."""

@@ -60,6 +60,7 @@ _SUBJECTS = {
     "bells and clocks": "bell chime clock cloche carillon campanella",
     "the hunt": "hunt hunting hunter chasse",
     "outer space": "planet rocket galaxy comet alien martian astronaut",
+    "Spain": "spain spanish espana espanola espagnole andaluza malaguena granada sevilla",
     CHRISTMAS: "christmas xmas santa noel sleigh reindeer weihnacht weihnachtsbaum",
 }
 _PACES = {

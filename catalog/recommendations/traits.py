@@ -5,15 +5,12 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import F, Func, OuterRef, TextField, Value
+from django.db import connection
 
-from catalog.books.models import BookEntry
 from catalog.naming.identity import slug
 from catalog.naming.styles import Style
 from catalog.pieces.boards import METHODS
 from catalog.pieces.composers import NOBODY
-from catalog.pieces.models import Listing, Piece
 from catalog.recommendations.titles import CHRISTMAS, Title, read_title
 
 
@@ -67,7 +64,7 @@ class Traits:
     def is_for_christmas(self) -> bool:
         return self.style == Style.CHRISTMAS or CHRISTMAS in self.named.subjects
 
-    @property
+    @cached_property
     def mode(self) -> str:
         return next((mode for mode in ("major", "minor") if self.tonality.endswith(mode)), "")
 
@@ -92,16 +89,25 @@ class Traits:
         return {self.parent_id or self.pk, *self.titles}
 
 
+_DERIVED = {
+    "pk": "piece.id",
+    "composer_key": "composer.key",
+    "technique_marks": "piece.technique_marks::json",
+    "books": "ARRAY(SELECT book_id FROM catalog_bookentry WHERE piece_id = piece.id ORDER BY 1)",
+    "places": "ARRAY(SELECT concat_ws('|', syllabus_id, list_name, grade) FROM catalog_listing"
+    " WHERE piece_id = piece.id AND list_name <> '')",
+}
+# Written out, since the ORM takes longer to compile this than PostgreSQL takes to answer it.
+_READ = (
+    f"SELECT {', '.join(_DERIVED.get(f.name, f'piece.{f.name}') for f in fields(Traits))}"
+    " FROM catalog_piece piece JOIN catalog_composer composer ON composer.id = piece.composer_id"
+    " WHERE piece.id = ANY(%s)"
+)
+
+
 def traits_of(ids: Iterable[int]) -> dict[int, Traits]:
-    place = Func(
-        Value("|"), "syllabus", "list_name", "grade", function="concat_ws", output_field=TextField()
-    )
-    on_lists = Listing.objects.filter(piece=OuterRef("pk")).exclude(list_name="").order_by()
-    in_books = BookEntry.objects.filter(piece=OuterRef("pk")).order_by()
-    pieces = Piece.objects.filter(pk__in=list(ids)).annotate(
-        composer_key=F("composer__key"),
-        books=ArraySubquery(in_books.values("book")),
-        places=ArraySubquery(on_lists.values_list(place)),
-    )
-    rows = pieces.values_list(*(each.name for each in fields(Traits)))
-    return {row[0]: Traits(*row) for row in rows}
+    if not (ids := list(ids)):
+        return {}
+    with connection.cursor() as cursor:
+        cursor.execute(_READ, [ids])
+        return {row[0]: Traits(*row) for row in cursor.fetchall()}

@@ -10,6 +10,12 @@ from inference.eras import Era
 KINDRED = 0.55  # from this nearness on, two pieces are of one world
 # In these the period tells more than the style does. An unlabelled piece is taken for classical.
 BY_PERIOD = ("", Style.CLASSICAL, Style.STUDY)
+# A tango is at home among Latin music, whoever wrote it.
+STYLE_OF_GENRE = {
+    **dict.fromkeys(("tango", "habanera", "samba", "bossa nova"), Style.LATIN),
+    **dict.fromkeys(("blues", "boogie"), Style.JAZZ),
+    "Rag": Style.RAGTIME,
+}
 _STYLES = {
     (Style.CLASSICAL, Style.STUDY): 0.8,
     (Style.CLASSICAL, Style.TEACHING): 0.65,
