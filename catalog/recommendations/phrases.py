@@ -1,8 +1,10 @@
 """The true things that can be said of a piece beside one that is known, the most telling first."""
 
+import re
 from collections.abc import Iterator
 
 from catalog.analyses.techniques import Degree
+from catalog.naming.audiences import Audience
 from catalog.naming.musical_forms import form_of
 from catalog.naming.styles import Style
 from catalog.naming.techniques import in_a_sentence, in_hand, ratio_in_words
@@ -32,7 +34,7 @@ _STYLES: dict[str, str] = {
     Style.CHRISTMAS: "Christmas piece",
 }
 _FROM_A_SHOW: dict[str, str] = {
-    Style.FILM: "screen music",
+    Style.FILM: "film and TV music",
     Style.GAMES: "game music",
     Style.MUSICALS: "theatre music",
 }
@@ -61,7 +63,7 @@ _OF_NO_HAND = {
 def kind_of(piece: Traits, its: Piece, *, with_mood: bool = False) -> str:
     """What it is, such as "a lively Baroque gavotte" or "game music from Undertale"."""
     form, mood = _form_of(piece), piece.mood * with_mood
-    if piece.style in _FROM_A_SHOW and its.collection and its.collection != piece.title:
+    if piece.style in _FROM_A_SHOW and _names_its_show(its):
         return f"{mood} {_FROM_A_SHOW[piece.style]} from {its.collection}".strip()
     if piece.style in BY_PERIOD:
         era = _ERAS.get(piece.era, piece.era) * (form != "romance")
@@ -78,50 +80,60 @@ def kind_of(piece: Traits, its: Piece, *, with_mood: bool = False) -> str:
 
 def kinships(known: Traits, piece: Traits, theirs: Composer, its: Piece) -> Iterator[str]:
     """What it is to the known piece, such as "another nocturne by Chopin"."""
-    is_own = piece.has_composer and known.composer_id == piece.composer_id
-    is_dated, is_of_its_style = piece.style in BY_PERIOD, piece.style == known.style
-    name, era, form = its.composer.surname, _ERAS.get(piece.era, piece.era), _form_of(piece)
-    is_of_its_form = bool(form) and form == _form_of(known)
-    what = f"another {form}" if is_of_its_form else _with_article(form or "piece")
     if piece.pk == known.tune_id:
         yield "the original of that arrangement"
+    is_own = piece.has_composer and known.composer_id == piece.composer_id
     if piece.collection_slug and piece.collection_slug == known.collection_slug:
-        if is_of_its_style and piece.style in _FROM_A_SHOW:
+        if piece.style == known.style and piece.style in _FROM_A_SHOW:
             yield f"also from {its.collection}"
         elif is_own:
             yield f"from the same set ({its.collection})"
-    if is_own:
-        yield (
-            f"{what} by {name}"
-            if is_of_its_form
-            else f"{what}, also by {name}"
-            if form
-            else f"more {name}"
-        )
-    elif is_of_its_form and is_dated and era and known.era:
-        yield f"another {era} {form}" if piece.era == known.era else f"{what}, {era} this time"
+    form, name = _form_of(piece), its.composer.surname
+    is_of_its_form = bool(form) and form == _form_of(known)
+    if is_own and is_of_its_form:
+        yield f"another {form} by {name}"
+    elif is_own:
+        yield f"{_with_article(form)}, also by {name}" if form else f"more {name}"
     elif is_of_its_form:
-        yield what
+        yield _another(form, known, piece)
+    elif known.form == piece.form == "Dance" and piece.named.genre and _form_of(known):
+        yield f"another dance, this time {_with_article(form)}"
     for subject in sorted(known.named.subjects & piece.named.subjects)[:1]:
         yield f"another piece about {subject}"
+    if not is_own:
+        what = f"another {form}" if is_of_its_form else _with_article(form or "piece")
+        yield from _of_its_world(known, piece, theirs, its, what)
     if piece.arranger and piece.arranger == known.arranger:
         yield f"another arrangement by {piece.arranger}"
-    if is_own:
-        return
-    if is_dated and _are_contemporaries(theirs, its.composer):
+
+
+def _another(form: str, known: Traits, piece: Traits) -> str:
+    if not (piece.style in BY_PERIOD and piece.era and known.era) or form == "romance":
+        return f"another {form}"
+    era = _ERAS.get(piece.era, piece.era)
+    return f"another {era} {form}" if piece.era == known.era else f"another {form}, {era} this time"
+
+
+def _of_its_world(
+    known: Traits, piece: Traits, theirs: Composer, its: Piece, what: str
+) -> Iterator[str]:
+    is_dated, is_of_its_style = piece.style in BY_PERIOD, piece.style == known.style
+    if not is_dated and is_of_its_style:
+        if piece.style in _FROM_A_SHOW:
+            show = f", from {its.collection}" * _names_its_show(its)
+            yield f"more {_FROM_A_SHOW[piece.style]}{show}"
+            return
+        if known.audience == piece.audience == Audience.CHILD:
+            yield "another piece for children"
+        yield (what := f"another {_STYLES[piece.style]}")
+    if (is_dated or is_of_its_style) and _are_contemporaries(theirs, its.composer):
         if theirs.country and theirs.country == its.composer.country:
             yield f"{what} from {theirs.surname}’s time and country"
-        yield f"{what} by a contemporary of {theirs.surname}"
-    if is_of_its_style and piece.style in _FROM_A_SHOW and its.collection:
-        yield (
-            f"more {kind_of(piece, its)}"
-            if its.collection != piece.title
-            else f"more {_FROM_A_SHOW[piece.style]}"
-        )
-    elif is_of_its_style and piece.style in _STYLES and not is_of_its_form:
-        yield f"another {_STYLES[piece.style]}"
-    elif is_dated and era and piece.era == known.era and not is_of_its_form:
-        yield f"{what} of the same era" if form else f"more {era} music"
+        if is_dated:
+            yield f"{what} by a contemporary of {theirs.surname}"
+    if is_dated and piece.era and piece.era == known.era:
+        era = _ERAS.get(piece.era, piece.era)
+        yield f"{what} of the same era" if _form_of(piece) else f"more {era} music"
 
 
 def likenesses(known: Traits, piece: Traits) -> Iterator[str]:
@@ -163,11 +175,17 @@ def _technique(name: str, hand: str) -> str:
 def _form_of(piece: Traits) -> str:
     """The form that its own title names. A collection's name does not hold for all its pieces."""
     form = form_of(piece.title, "")
+    if form and re.search(f"(?i){form}e?s", piece.title):
+        return ""  # a set of them, or a piece from one
     if form in _IN_MOVEMENTS:
         return form.lower() + " movement" * (": " in piece.title)
     if piece.style == Style.STUDY and form in ("", "Étude"):
         return piece.named.genre or ("étude" if "tude" in piece.title else "study")
     return piece.named.genre or _FORMS.get(form, form.lower())
+
+
+def _names_its_show(piece: Piece) -> bool:
+    return piece.collection not in ("", piece.title)
 
 
 def _with_article(noun: str) -> str:

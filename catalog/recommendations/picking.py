@@ -10,7 +10,7 @@ from catalog.recommendations.traits import Traits
 
 # What it costs, in likeness, to have a trait that an earlier pick has.
 Costs = Mapping[str, float]
-WITHIN_A_WORLD: Costs = {"composer_id": 0.045, "collection_slug": 0.04, "form": 0.01}
+WITHIN_A_WORLD: Costs = {"composer_id": 0.045, "collection_slug": 0.04, "form": 0.01, "level": 0.02}
 ACROSS_WORLDS: Costs = {
     "composer_id": 0.3,
     "collection_slug": 0.2,

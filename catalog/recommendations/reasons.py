@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Self
 
 from catalog.books.models import Book
 from catalog.naming.styles import Style
 from catalog.pieces.conversion import grade_with_board, listings_of
 from catalog.pieces.list_names import list_label
-from catalog.pieces.models import OFTEN_TAUGHT, Piece
+from catalog.pieces.models import Piece
 from catalog.recommendations import phrases
 from catalog.recommendations.anchors import Anchor
 from catalog.recommendations.candidates import series_of
@@ -19,7 +20,9 @@ from catalog.recommendations.traits import Traits, traits_of
 from catalog.recommendations.worlds import mood_nearness
 from catalog.syllabuses.models import Syllabus
 
-WORN = 1.5  # places that a phrase drops among the true ones, each time that a list uses it
+# The places that a phrase drops among the true ones each time that a list uses it, or the whole.
+WORN, REPEATED = 0.8, 5
+_BY_ITS_NOTES = "among the nearest to your recording by its notes"
 _LIKED = {style.value: style.label.lower() for style in Style} | {
     Style.CLASSICAL: "classical music",
     Style.STUDY: "studies",
@@ -58,7 +61,7 @@ class Reasons:
     owned: Sequence[int]
     liked_moods: Sequence[str]
     names_anchors: bool
-    _used: Counter[str] = field(default_factory=Counter)
+    _used: Counter[str | tuple[str, ...]] = field(default_factory=Counter)
 
     @classmethod
     def about(
@@ -73,16 +76,18 @@ class Reasons:
         anchor, known, own = kin.anchor, kin.anchor.traits, kin.piece
         if anchor.is_a_liking:
             return self._sentences(self._as_liked(kin, piece), own, known)
-        theirs = anchor.piece.composer if anchor.piece else None
-        kinship = self._fresh(phrases.kinships(known, own, theirs, piece)) if theirs else ""
-        likeness = self._fresh(self._likenesses(known, own))
-        if not (likeness or theirs):
-            likeness = "among the nearest to your recording by its notes"
-        kind = kinship or phrases.kind_of(own, piece, with_mood=own.mood != known.mood)
-        if kinship and not likeness and own.mood:
-            likeness = f"in a {own.mood} mood" * (mood_nearness(known.mood, own.mood) >= 0)
-        origin = f"after {_name(anchor)}: " * (self.names_anchors and bool(kinship or likeness))
-        return self._sentences(origin + _joined(kind, likeness), own, known)
+        if anchor.piece:
+            kinships = list(phrases.kinships(known, own, anchor.piece.composer, piece))
+            likenesses = list(self._likenesses(known, own))
+        else:
+            kinships, likenesses = [], [*phrases.likenesses(known, own)] or [_BY_ITS_NOTES]
+        is_linked = bool(kinships or likenesses)
+        if own.mood and own.mood != known.mood and mood_nearness(known.mood, own.mood) >= 0:
+            likenesses.append(f"in a {own.mood} mood")
+        kind = phrases.kind_of(own, piece)
+        shared = self._fresh(kinships or [kind], [*likenesses, *_how_taught(piece)])
+        origin = f"after {_name(anchor)}: " * (self.names_anchors and is_linked)
+        return self._sentences(origin + shared, own, known)
 
     def for_a_change(self, kin: Kin, piece: Piece) -> str:
         known, own = kin.anchor.traits, kin.piece
@@ -116,8 +121,8 @@ class Reasons:
             yield from [f"in the same series ({b.title})" for b in books if b.series in series][:1]
         for place in sorted({*known.places} & {*piece.places})[:1]:
             syllabus, name, _ = place.split("|")
-            listed = list_label(name) if len(name) == 1 else f"{name} list"
-            yield f"beside it on {self.syllabuses[int(syllabus)].series}’s {listed}"
+            listed = list_label(name) if len(name) == 1 else f"the {name} list"
+            yield f"also on {listed} of {self.syllabuses[int(syllabus)]}"
         for code in [code for code in piece.grades if ":" in code and code in known.grades][:1]:
             board, grade = grade_with_board(code)
             yield f"also {'in' if board.is_method else 'listed at'} {board} {grade.name}"
@@ -129,12 +134,17 @@ class Reasons:
         owned = next((f"You have it in {book.title}." for book in books), "")
         return " ".join(filter(None, [f"{first[0].upper()}{first[1:]}.", new, owned]))
 
-    def _fresh(self, true: Iterable[str]) -> str:
-        """The most telling phrase, unless the list has worn it out."""
-        places = {phrase: place + WORN * self._used[phrase] for place, phrase in enumerate(true)}
-        best = min(places, key=places.__getitem__, default="")
-        self._used[best] += 1
-        return best
+    def _fresh(self, *choices: Iterable[str]) -> str:
+        """Joins the most telling phrase of each choice, unless the list has worn it out."""
+        used, lists = self._used, [list(enumerate(each)) or [(0, "")] for each in choices]
+
+        def staleness(chosen: tuple[tuple[int, str], ...]) -> float:
+            whole = used[tuple(phrase for _, phrase in chosen)]
+            return sum(place + WORN * used[phrase] for place, phrase in chosen) + REPEATED * whole
+
+        best = tuple(phrase for _, phrase in min(product(*lists), key=staleness))
+        used.update([best, *best])
+        return _joined(*best)
 
 
 def _how_taught(piece: Piece) -> Iterator[str]:
@@ -143,10 +153,7 @@ def _how_taught(piece: Piece) -> Iterator[str]:
     if len(boards) > 1:
         yield f"listed by {len(boards)} boards"
     for board, grades in listings:
-        where = "in" if board.is_method else "listed at"
-        yield f"{where} {board} {grades[-1].name}"
-    if piece.prominence >= OFTEN_TAUGHT:
-        yield "often taught"
+        yield f"{'in' if board.is_method else 'listed at'} {board} {grades[-1].name}"
 
 
 def _name(anchor: Anchor) -> str:
