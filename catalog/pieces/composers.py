@@ -6,11 +6,10 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet, Sum
 
 from catalog.naming.identity import words
-from catalog.pieces.models import Composer, Piece
+from catalog.pieces.models import NOBODY, Composer, Piece
 from catalog.pieces.queries import listed_pieces
 
 _SHOWN = Q(is_proposal=False, merged_into=None)
-NOBODY = ("anonymous", "composer-not-given", "traditional")  # keys
 
 
 class InIndex(NamedTuple):

@@ -60,6 +60,7 @@ class Sound(models.TextChoices):
 
 
 MOST_NICKNAMES = 20
+NOBODY = ("anonymous", "composer-not-given", "traditional")  # the keys of these composers
 
 
 class Composer(models.Model):
@@ -100,6 +101,10 @@ class Composer(models.Model):
     def clean(self) -> None:
         if self.born and self.died and self.died < self.born:
             raise ValidationError({"died": "This is before the year of birth."})
+
+    @property
+    def is_somebody(self) -> bool:
+        return self.key not in NOBODY
 
     @property
     def surname(self) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 from django.db.models import Q
 
 from catalog.books.models import BookEntry
+from catalog.naming.audiences import Audience
+from catalog.naming.styles import Mood
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import listed_pieces
 from catalog.recommendations import picking
@@ -26,6 +28,7 @@ MOST_TAUGHT = 16  # in prominence: beyond it, fame would bring the same few piec
 # A likeness runs from 0 to 1. These are worth as much of it:
 FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.12, 0.3, 0.6
 ESTIMATED = 0.4  # of fame's worth is lost by a piece whose level is only an estimate
+_GROWN_UP = (Mood.SAD, Mood.GRAND)
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,7 @@ class _Choice:
             + pieces.style.among(*wish.styles)
             + pieces.mood.among(*wish.moods)
             + 0.5 * pieces.audience.among(wish.audience) * bool(wish.audience)
+            - 0.25 * pieces.mood.among(*_GROWN_UP) * (wish.audience == Audience.CHILD)
         )
         # What they have said always counts for more than fame does.
         return np.asarray(fame * (taught - ESTIMATED * pieces.is_estimated + 1.2 * said))

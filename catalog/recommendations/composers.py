@@ -9,8 +9,7 @@ from django.core.cache import caches
 from django.db.models import Count
 
 from catalog.books.models import BookEntry
-from catalog.pieces.composers import NOBODY
-from catalog.pieces.models import LISTED, Composer, Listing, Piece
+from catalog.pieces.models import LISTED, NOBODY, Composer, Listing, Piece
 from inference.notes import Array
 
 GENERATION = 35  # years

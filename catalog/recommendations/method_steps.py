@@ -37,11 +37,10 @@ class Rungs:
     def rise_to(self, piece: Piece) -> int | None:
         """How many steps the piece lies above the first, if it is in any method's books."""
         listed = dict(listings_of(piece))
-        own = Rungs.of_piece(piece)
         if grades := listed.get(self.method):
             place = max(map(self._place, grades))
-        elif own:
-            apart = [abs(step.level - own.grades[0].level) for step in self.method.steps]
+        elif levels := [each[-1].level for board, each in listed.items() if board.is_method]:
+            apart = [abs(step.level - max(levels)) for step in self.method.steps]
             place = apart.index(min(apart))
         else:
             return None

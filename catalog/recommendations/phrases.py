@@ -26,7 +26,7 @@ _STYLES: dict[str, str] = {
     Style.RAGTIME: "ragtime piece",
     Style.LATIN: "Latin piece",
     Style.POP: "pop song",
-    Style.FILM: "piece from film or television",
+    Style.FILM: "film or TV theme",
     Style.MUSICALS: "song from a musical",
     Style.GAMES: "piece from a game",
     Style.FOLK: "traditional tune",
@@ -61,10 +61,10 @@ _OF_NO_HAND = {
 
 
 def kind_of(piece: Traits, its: Piece, *, with_mood: bool = False) -> str:
-    """What it is, such as "a lively Baroque gavotte" or "game music from Undertale"."""
+    """What it is, such as "a lively Baroque gavotte" or "music from Undertale"."""
     form, mood = _form_of(piece), piece.mood * with_mood
     if piece.style in _FROM_A_SHOW and _names_its_show(its):
-        return f"{mood} {_FROM_A_SHOW[piece.style]} from {its.collection}".strip()
+        return f"{mood} music from {its.collection}".strip()
     if piece.style in BY_PERIOD:
         era = _ERAS.get(piece.era, piece.era) * (form != "romance")
         words = [era, form or _STYLES.get(piece.style, "piece")]

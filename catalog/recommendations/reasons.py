@@ -8,6 +8,7 @@ from typing import Self
 
 from catalog.books.models import Book
 from catalog.naming.styles import Style
+from catalog.pieces.boards import SHOPS
 from catalog.pieces.conversion import grade_with_board, listings_of
 from catalog.pieces.list_names import list_label
 from catalog.pieces.models import Piece
@@ -21,7 +22,7 @@ from catalog.recommendations.worlds import mood_nearness
 from catalog.syllabuses.models import Syllabus
 
 # The places that a phrase drops among the true ones each time that a list uses it, or the whole.
-WORN, REPEATED = 0.8, 5
+WORN, REPEATED = 0.6, 3
 _BY_ITS_NOTES = "among the nearest to your recording by its notes"
 _LIKED = {style.value: style.label.lower() for style in Style} | {
     Style.CLASSICAL: "classical music",
@@ -61,7 +62,7 @@ class Reasons:
     owned: Sequence[int]
     liked_moods: Sequence[str]
     names_anchors: bool
-    _used: Counter[str | tuple[str, ...]] = field(default_factory=Counter)
+    _used: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def about(
@@ -85,7 +86,9 @@ class Reasons:
         if own.mood and own.mood != known.mood and mood_nearness(known.mood, own.mood) >= 0:
             likenesses.append(f"in a {own.mood} mood")
         kind = phrases.kind_of(own, piece)
-        shared = self._fresh(kinships or [kind], [*likenesses, *_how_taught(piece)])
+        shared = self._fresh(kinships or [kind], likenesses)
+        if not likenesses or self._used[shared] > 1:
+            shared = _joined(shared, self._fresh(_how_taught(piece)))
         origin = f"after {_name(anchor)}: " * (self.names_anchors and is_linked)
         return self._sentences(origin + shared, own, known)
 
@@ -139,16 +142,16 @@ class Reasons:
         used, lists = self._used, [list(enumerate(each)) or [(0, "")] for each in choices]
 
         def staleness(chosen: tuple[tuple[int, str], ...]) -> float:
-            whole = used[tuple(phrase for _, phrase in chosen)]
-            return sum(place + WORN * used[phrase] for place, phrase in chosen) + REPEATED * whole
+            wear = sum(place + WORN * used[phrase] for place, phrase in chosen)
+            return wear + REPEATED * used[_joined(*(phrase for _, phrase in chosen))]
 
-        best = tuple(phrase for _, phrase in min(product(*lists), key=staleness))
-        used.update([best, *best])
+        best = [phrase for _, phrase in min(product(*lists), key=staleness)]
+        used.update({_joined(*best), *best})
         return _joined(*best)
 
 
 def _how_taught(piece: Piece) -> Iterator[str]:
-    listings = listings_of(piece)
+    listings = [each for each in listings_of(piece) if each[0] not in SHOPS]
     boards = [board for board, _ in listings if not board.is_method]
     if len(boards) > 1:
         yield f"listed by {len(boards)} boards"

@@ -10,7 +10,7 @@ from django.db import connection
 from catalog.naming.identity import slug
 from catalog.naming.styles import Style
 from catalog.pieces.boards import METHODS
-from catalog.pieces.composers import NOBODY
+from catalog.pieces.models import NOBODY
 from catalog.recommendations.titles import CHRISTMAS, Title, read_title
 
 
