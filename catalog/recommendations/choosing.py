@@ -24,9 +24,9 @@ from inference.notes import Array
 CANDIDATES = 80  # are judged in detail
 CHANGES = 3
 HARDEST_STEP = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
-MOST_TAUGHT = 16  # in prominence: beyond it, fame would bring the same few pieces every time
+MOST_TAUGHT = 12  # in prominence: beyond it, fame would bring the same few pieces every time
 # A likeness runs from 0 to 1. These are worth as much of it:
-FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.12, 0.3, 0.6
+FAME_AS_TIE_BREAK, FAME_FOR_A_CHANGE, FAME_ALONE = 0.11, 0.3, 0.6
 ESTIMATED = 0.4  # of fame's worth is lost by a piece whose level is only an estimate
 _GROWN_UP = (Mood.SAD, Mood.GRAND)
 

@@ -82,7 +82,8 @@ def outline(anchor: Anchor, pieces: Candidates) -> Outline:
     world = _world(known, pieces, form == 1)
     world = np.maximum(world, 0.75 * (in_collection | (is_own & ~pieces.is_arrangement)))
     if idiom := worlds.STYLE_OF_GENRE.get(known.named.genre or known.form):
-        world = np.maximum(world, 0.9 * pieces.style.among(idiom))
+        in_idiom = pieces.style.among(idiom) & (idiom != known.style)
+        world, ties = np.maximum(world, 0.9 * in_idiom), ties + FORM * in_idiom
     if known.style in (Style.TEACHING, Style.FOLK):  # a lesson book moves between the two
         world = np.maximum(world, 0.9 * in_method * pieces.style.among(Style.TEACHING, Style.FOLK))
     return Outline(np.where(audience < -1, world / 2, world), ties)

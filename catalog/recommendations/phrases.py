@@ -29,7 +29,7 @@ _STYLES: dict[str, str] = {
     Style.FILM: "film or TV theme",
     Style.MUSICALS: "song from a musical",
     Style.GAMES: "piece from a game",
-    Style.FOLK: "traditional tune",
+    Style.FOLK: "folk tune",
     Style.HYMN: "hymn or spiritual",
     Style.CHRISTMAS: "Christmas piece",
 }
@@ -150,6 +150,13 @@ def likenesses(known: Traits, piece: Traits) -> Iterator[str]:
         yield f"again in {piece.tonality}"
     elif piece.mode == known.mode == "minor":
         yield "again in a minor key"
+
+
+def near_moods(known: Traits, piece: Traits) -> Iterator[str]:
+    if piece.mood and not known.mood:
+        yield f"in a {piece.mood} mood"
+    elif 0 < mood_nearness(known.mood, piece.mood) < 1:
+        yield f"{piece.mood} where that is {known.mood}"
 
 
 def differences(known: Traits, piece: Traits) -> Iterator[str]:

@@ -18,7 +18,6 @@ from catalog.recommendations.candidates import series_of
 from catalog.recommendations.kinship import Kin
 from catalog.recommendations.method_steps import Rungs
 from catalog.recommendations.traits import Traits, traits_of
-from catalog.recommendations.worlds import mood_nearness
 from catalog.syllabuses.models import Syllabus
 
 # The places that a phrase drops among the true ones each time that a list uses it, or the whole.
@@ -82,14 +81,11 @@ class Reasons:
             likenesses = list(self._likenesses(known, own))
         else:
             kinships, likenesses = [], [*phrases.likenesses(known, own)] or [_BY_ITS_NOTES]
-        is_linked = bool(kinships or likenesses)
-        if own.mood and own.mood != known.mood and mood_nearness(known.mood, own.mood) >= 0:
-            likenesses.append(f"in a {own.mood} mood")
-        kind = phrases.kind_of(own, piece)
-        shared = self._fresh(kinships or [kind], likenesses)
+        shared = self._fresh(kinships or [phrases.kind_of(own, piece)], likenesses)
         if not likenesses or self._used[shared] > 1:
-            shared = _joined(shared, self._fresh(_how_taught(piece)))
-        origin = f"after {_name(anchor)}: " * (self.names_anchors and is_linked)
+            more = [*phrases.near_moods(known, own), *_how_taught(piece)]
+            shared = _joined(shared, self._fresh(more))
+        origin = f"after {_name(anchor)}: " * (self.names_anchors and kin.is_kindred)
         return self._sentences(origin + shared, own, known)
 
     def for_a_change(self, kin: Kin, piece: Piece) -> str:
