@@ -1,6 +1,6 @@
 """Choosing next pieces: those that follow from what a pianist likes, and a few for a change."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -89,14 +89,6 @@ def advise(wish: Wish, limit: int, changes: int = CHANGES) -> Advice:
         return Suggestion(piece, f"{step_in_words(piece, wish.level, wish.rung)}. {why}".strip())
 
     return Advice([explained(k, False) for k in picks], [explained(k, True) for k in others])
-
-
-def first_that_fits(wish: Wish, preferences: list[Q]) -> Piece | None:
-    """The best piece under the first preference that any piece meets, or else under none."""
-    for preference in [*preferences, Q()]:
-        if found := suggest(replace(wish, allowed=wish.allowed & preference, any_world=True), 1):
-            return found[0].piece
-    return None
 
 
 class _Choice:

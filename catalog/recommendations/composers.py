@@ -31,8 +31,10 @@ class Composers:
     @classmethod
     def lately(cls) -> Self:
         known: Self | None = caches["process"].get("composers")
-        if not known and len((known := cls.read()).ids) >= WORTH_REMEMBERING:
-            caches["process"].set("composers", known, REMEMBERED_SECONDS)
+        if known is None:
+            known = cls.read()
+            if len(known.ids) >= WORTH_REMEMBERING:
+                caches["process"].set("composers", known, REMEMBERED_SECONDS)
         return known
 
     @classmethod

@@ -60,11 +60,11 @@ _OF_NO_HAND = {
 }
 
 
-def kind_of(piece: Traits, its: Piece, *, with_mood: bool = False) -> str:
+def kind_of(piece: Traits, *, with_mood: bool = False) -> str:
     """What it is, such as "a lively Baroque gavotte" or "music from Undertale"."""
     form, mood = _form_of(piece), piece.mood * with_mood
-    if piece.style in _FROM_A_SHOW and _names_its_show(its):
-        return f"{mood} music from {its.collection}".strip()
+    if piece.style in _FROM_A_SHOW and _names_its_show(piece):
+        return f"{mood} music from {piece.collection}".strip()
     if piece.style in BY_PERIOD:
         era = _ERAS.get(piece.era, piece.era) * (form != "romance")
         words = [era, form or _STYLES.get(piece.style, "piece")]
@@ -85,9 +85,9 @@ def kinships(known: Traits, piece: Traits, theirs: Composer, its: Piece) -> Iter
     is_own = piece.has_composer and known.composer_id == piece.composer_id
     if piece.collection_slug and piece.collection_slug == known.collection_slug:
         if piece.style == known.style and piece.style in _FROM_A_SHOW:
-            yield f"also from {its.collection}"
+            yield f"also from {piece.collection}"
         elif is_own:
-            yield f"from the same set ({its.collection})"
+            yield f"from the same set ({piece.collection})"
     form, name = _form_of(piece), its.composer.surname
     is_of_its_form = bool(form) and form == _form_of(known)
     if is_own and is_of_its_form:
@@ -120,7 +120,7 @@ def _of_its_world(
     is_dated, is_of_its_style = piece.style in BY_PERIOD, piece.style == known.style
     if not is_dated and is_of_its_style:
         if piece.style in _FROM_A_SHOW:
-            show = f", from {its.collection}" * _names_its_show(its)
+            show = f", from {piece.collection}" * _names_its_show(piece)
             yield f"more {_FROM_A_SHOW[piece.style]}{show}"
             return
         if known.audience == piece.audience == Audience.CHILD:
@@ -191,7 +191,7 @@ def _form_of(piece: Traits) -> str:
     return piece.named.genre or _FORMS.get(form, form.lower())
 
 
-def _names_its_show(piece: Piece) -> bool:
+def _names_its_show(piece: Traits) -> bool:
     return piece.collection not in ("", piece.title)
 
 

@@ -49,7 +49,7 @@ def what_they_share(known: Piece, piece: Piece) -> str:
     one, other = traits[known.pk], traits[piece.pk]
     kinship = next(phrases.kinships(one, other, known.composer, piece), "")
     likeness = next(phrases.likenesses(one, other), "")
-    return _joined(kinship or phrases.kind_of(other, piece) * bool(likeness), likeness)
+    return _joined(kinship or phrases.kind_of(other) * bool(likeness), likeness)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Reasons:
             likenesses = list(self._likenesses(known, own))
         else:
             kinships, likenesses = [], [*phrases.likenesses(known, own)] or [_BY_ITS_NOTES]
-        shared = self._fresh(kinships or [phrases.kind_of(own, piece)], likenesses)
+        shared = self._fresh(kinships or [phrases.kind_of(own)], likenesses)
         if not likenesses or self._used[shared] > 1:
             more = [*phrases.near_moods(known, own), *_how_taught(piece)]
             shared = _joined(shared, self._fresh(more))
@@ -93,19 +93,19 @@ class Reasons:
         true = phrases.likenesses(known, own) if kin.anchor.piece else ()
         likeness = self._fresh(p for p in true if "the same" in p and not self._used[p])
         likeness += f" as {_name(kin.anchor)}" * bool(likeness and self.names_anchors)
-        kind = phrases.kind_of(own, piece, with_mood=own.mood not in likeness)
+        kind = phrases.kind_of(own, with_mood=own.mood not in likeness)
         met = Traits(technique_marks=known.technique_marks)
         return self._sentences(f"for a change, {_joined(kind, likeness)}", own, met)
 
     def _as_liked(self, kin: Kin, piece: Piece) -> str:
         """For a piece that follows from no other."""
         liked, own = kin.anchor.traits, kin.piece
-        kind = phrases.kind_of(own, piece, with_mood=True)
+        kind = phrases.kind_of(own, with_mood=True)
         taught = self._fresh(_how_taught(piece))
         if liked.style and kin.is_kindred:
             kind = f"you like {_LIKED[liked.style]}: {kind}"
         elif own.mood in self.liked_moods:
-            kind = f"you like {own.mood} music: {phrases.kind_of(own, piece)}"
+            kind = f"you like {own.mood} music: {phrases.kind_of(own)}"
         return _joined(kind, taught)
 
     def _likenesses(self, known: Traits, piece: Traits) -> Iterator[str]:

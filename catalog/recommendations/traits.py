@@ -28,6 +28,7 @@ class Traits:
     audience: str = ""
     form: str = ""
     tonality: str = ""
+    collection: str = ""
     collection_slug: str = ""
     is_arrangement: bool = False
     arranger: str = ""
@@ -95,7 +96,7 @@ _DERIVED = {
     "technique_marks": "piece.technique_marks::json",
     "books": "ARRAY(SELECT book_id FROM catalog_bookentry WHERE piece_id = piece.id ORDER BY 1)",
     "places": "ARRAY(SELECT concat_ws('|', syllabus_id, list_name, grade) FROM catalog_listing"
-    " WHERE piece_id = piece.id AND list_name <> '')",
+    " WHERE piece_id = piece.id AND list_name <> '' AND syllabus_id IS NOT NULL)",
 }
 # Written out, since the ORM takes longer to compile this than PostgreSQL takes to answer it.
 _READ = (

@@ -31,7 +31,7 @@ def test_each_taste_has_its_turn_and_the_reason_says_which(student):
         mark_piece(student, make_piece(f"Minuet No. {number}", published_level=2), "learned")
         make_piece(f"Minuet No. 1{number}", published_level=3)
     found = reasons(student, limit=3)
-    assert found.pop("New Quest") == "A step up. After Old Quest: another piece from a game."
+    assert found.pop("New Quest") == "A step up. After Old Quest: more game music."
     assert [reason[:31] for reason in found.values()] == ["A step up. After Haydn’s Minuet"] * 2
 
 

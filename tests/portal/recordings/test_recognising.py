@@ -64,7 +64,7 @@ def test_the_piece_its_double_and_its_work_are_never_next(client, member):
     work = make_piece("Sonata", published_level=5)
     with_incipit("Sonata: I", parent=work), with_incipit("Allegro", composer="Carl Czerny")
     with_incipit("Another", study(5, seed=1))
-    recording = stored(NOTES[:150], member)
+    recording = stored(NOTES[:150], member, angle=50)
     assert "sounds like a part of" in client.get(recording.get_absolute_url()).text
     suggested = Caller(member)("get", f"recordings/{recording.pk}/next")["items"]
     assert [each["title"] for each in suggested] == ["Another"]
