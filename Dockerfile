@@ -15,5 +15,8 @@ from portal.local.programs import ensure_programs; ensure_programs(Path('/opt/pr
 # /opt/programs has pg_dump and pg_restore, so that a backup downloads nothing.
 ENV PATH=/app/.venv/bin:$PATH:/opt/programs/bin GRADUS_HOME=/var/lib/gradus PYTHONUNBUFFERED=1
 USER gradus
+# Outside the home, which is a volume.
+ENV NUMBA_CACHE_DIR=/tmp/numba
+RUN python -m inference.numba_cache
 EXPOSE 8000
 CMD ["gradus", "serve", "--host=0.0.0.0"]

@@ -1,4 +1,4 @@
-"""Where the code that numba compiles for librosa is kept."""
+"""Where the code that numba compiles for librosa is kept. Run as a module, it fills the cache."""
 
 import atexit
 import os
@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 
 import librosa
+import numpy as np
 from platformdirs import user_cache_path
 
 
@@ -22,3 +23,14 @@ def give_numba_a_cache() -> None:
             return
     os.environ["NUMBA_CACHE_DIR"] = folder = tempfile.mkdtemp(prefix="gradus-numba-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
+
+
+def compile_ahead() -> None:
+    """Calls what a job calls. On a new installation that takes some twenty seconds."""
+    give_numba_a_cache()
+    librosa.estimate_tuning(S=np.random.default_rng(0).random((2, 1025), np.float32).T)
+    librosa.sequence.viterbi(np.ones((2, 2)), np.eye(2), p_init=np.full(2, 0.5))
+
+
+if __name__ == "__main__":
+    compile_ahead()

@@ -66,6 +66,12 @@ class Chords:
         return chords, lowest[chords], highest[chords]
 
 
+def struck_once(notes: Notes) -> Notes:
+    """Keeps one of the notes that two voices share, or that a keyboard sends on two channels."""
+    keys = Chords.as_written(notes).of_note * PITCHES + notes.pitch
+    return notes[np.sort(np.unique(keys, return_index=True)[1])]
+
+
 def _firsts(onsets: Array, gaps: Array) -> list[int]:
     firsts, began, last = [], -np.inf, -np.inf
     for index, (onset, gap) in enumerate(zip(onsets.tolist(), gaps.tolist(), strict=True)):

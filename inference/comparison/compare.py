@@ -1,26 +1,17 @@
 """The whole way from a take's notes to its spots."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 
-from inference import limits
 from inference.comparison import summary, timing, words
-from inference.comparison.chords import Chords
-from inference.comparison.following import follow
-from inference.comparison.identity import convincing
-from inference.comparison.jumps import slip_at_a_jump
-from inference.comparison.locating import Figures
-from inference.comparison.matching import Pass, hands_of, passes_along
+from inference.comparison.alignment import Alignment
+from inference.comparison.matching import Pass, hands_of
 from inference.comparison.reference import Reference
 from inference.comparison.result import BarTempo, Comparison, Stretch
-from inference.comparison.slips import Slip
-from inference.comparison.spots import NOTICED, Trouble, spot_of, troubles, worst
+from inference.comparison.spots import noticed, spots_of, worst
 from inference.comparison.timing import Steps
-from inference.comparison.wrong_notes import note_slips
-from inference.errors import UnusableInput
 from inference.performance import Performance
 
 
@@ -38,15 +29,15 @@ def compare_with(reference: Reference, take: Performance) -> Comparison:
     if not alignment:
         return Comparison(is_this_piece=False, summary=words.ANOTHER_PIECE)
     passes, steps, measures = alignment.passes, alignment.steps, reference.measures
-    noticed = [each for each in alignment.troubles() if each.weight >= NOTICED]
-    chosen = worst(noticed, take.notes.seconds)
+    troubles = noticed(alignment.slips())
+    chosen = worst(troubles, take.notes.seconds)
     bars = np.concatenate([each.bar for each in passes])
     printed = np.concatenate([reference.printed[each.first : each.last + 1] for each in passes])
     found = Comparison(
         is_this_piece=True,
         summary="",
-        spots=[spot_of(each, reference) for each in chosen],
-        more_spots=len(noticed) - len(chosen),
+        spots=spots_of(chosen, reference),
+        more_spots=len(troubles) - len(chosen),
         tempo=round(float(timing.tempo_of(steps)), 1),
         beat=measures.beat_name,
         speed=round(float(timing.speed_of(steps)), 3),
@@ -61,41 +52,8 @@ def compare_with(reference: Reference, take: Performance) -> Comparison:
     return replace(
         found,
         summary=summary.what_was_played(found, passes),
-        praise=summary.praise(found, passes, noticed),
+        praise=summary.praise(found, passes, troubles),
     )
-
-
-@dataclass(frozen=True)
-class Alignment:
-    passes: list[Pass]
-    steps: list[Steps]  # of each pass
-    semitones: int
-    is_heard: bool
-
-    @classmethod
-    def of(cls, reference: Reference, take: Performance) -> Self | None:
-        """Returns None for a take of another piece."""
-        if len(Chords.as_written(take.notes)) < limits.MIN_CHORDS:
-            raise UnusableInput("There are too few notes in the take to follow it in the score.")
-        figures = Figures(reference)
-        for semitones in dict.fromkeys([figures.transposition(Chords.of(take.notes)), 0]):
-            chords = Chords.of(take.notes.transposed(-semitones))
-            path = follow(chords, reference, figures)
-            if passes := convincing(passes_along(path, chords, reference), chords):
-                is_heard = reference.is_heard or bool(take.transcriber)
-                return cls(passes, [Steps.of(each) for each in passes], semitones, is_heard)
-        return None
-
-    def troubles(self) -> list[Trouble]:
-        freedom = timing.freedom_of(self.steps)
-        pace = float(np.median(np.concatenate([each.pace for each in self.steps])))
-        slips: list[Slip | None] = []
-        for steps in self.steps:
-            slips += note_slips(steps.run, is_heard=self.is_heard)
-            slips += timing.hesitations(steps, freedom)
-            slips += timing.changes_of_speed(steps, pace, freedom)
-        slips += [slip_at_a_jump(one, other, pace) for one, other in pairwise(self.passes)]
-        return troubles([each for each in slips if each])
 
 
 def _tempos_by_bar(steps: Steps) -> list[BarTempo]:

@@ -8,7 +8,7 @@ decoded a window at a time, each among a bounded number of chords, so the cost i
 import librosa
 import numpy as np
 
-from inference.comparison.chords import PITCHES, Chords
+from inference.comparison.chords import Chords
 from inference.comparison.locating import Figures
 from inference.comparison.reference import Reference
 from inference.notes import Array
@@ -30,14 +30,13 @@ SKIP, EACH_SKIPPED = -2.0, -0.7
 BACK, EACH_BACK = -5.0, -0.15
 TO_THE_START, TO_A_BAR_LINE, ANYWHERE = -8.0, -11.0, -13.0
 WANDER_OFF = -5.0
+A_SECOND_OUT = -2.0  # only where the clock is known to hold
 
 
 def follow(take: Chords, reference: Reference, figures: Figures) -> Array:
     """Returns the reference's chord that each of the take's plays, or `ELSEWHERE`."""
     give_numba_a_cache()
-    share = np.bincount(take.notes.pitch, minlength=PITCHES) / len(take)
-    hit = (-np.log(share.clip(1e-3))).clip(LEAST_HIT, MOST_HIT)
-    path = np.full(len(take), ELSEWHERE)
+    hit, path = _hits(take.keys(np.arange(len(take)))), np.full(len(take), ELSEWHERE)
     now, last_known = ELSEWHERE, 0
     for first in range(0, len(take), WINDOW):
         window = np.arange(first, min(len(take), first + WINDOW + LOOK_AHEAD))
@@ -50,6 +49,22 @@ def follow(take: Chords, reference: Reference, figures: Figures) -> Array:
         path[first : first + WINDOW], now = found, found[-1]
         last_known = np.append(last_known, found[found != ELSEWHERE])[-1]
     return path
+
+
+def follow_straight(take: Chords, chords: Array, reference: Reference, states: Array) -> Array:
+    """Follows some chords of the take through these of the reference, forward and about in time."""
+    struck, ours, theirs = take.keys(chords), take.times[chords], reference.chords.times[states]
+    due = np.interp(theirs, theirs[[0, -1]], ours[[0, -1]])
+    fits = _fits(struck, _hits(struck), states, reference)[:-1]
+    fits += A_SECOND_OUT * np.abs(due[:, None] - ours)
+    fits[:-1, -1] = -np.inf
+    moves = np.where(states >= states[:, None], _moves(states, reference)[:-1, :-1], -np.inf)
+    found = _decode(fits, moves, np.where(states == states[0], 0, -np.inf))
+    return np.maximum.accumulate(states[found.clip(max=len(states) - 1)])
+
+
+def _hits(struck: Array) -> Array:
+    return (-np.log(struck.mean(axis=0).clip(1e-3))).clip(LEAST_HIT, MOST_HIT)
 
 
 def _candidates(passage: Chords, last_known: int, count: int, figures: Figures) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inference.comparison.matching import Pass, hands_of
+from inference.comparison.matching import LONGEST_SKIP, Pass, hands_of
 from inference.comparison.reference import Reference
 from inference.comparison.result import Kind
 from inference.comparison.slips import Slip
@@ -24,26 +24,29 @@ def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
     lost = other.start - one.take_times[-1] - due
     start, end = max(one.take_times[-1], other.start - LONGEST_SHOWN), other.start + 0.5
 
-    if _flows_on(reference, left, joined):
+    section = SECTION_BEATS * reference.measures.beats[one.bar[-1]]
+    is_just_behind = 0 < times[left + 1] - times[joined] < section
+    is_a_repeat = joined > 0 and printed[left] == printed[joined - 1]
+    if is_a_repeat or (not is_just_behind and _flows_on(reference, left, joined)):
         is_a_stop = lost > max(A_STOP, due) and not reference.measures.has_fermata[one.bar[-1]]
         slip = Slip(Kind.HESITATION, WEIGHT, start, end, left, left + 1, seconds=lost)
         return slip if is_a_stop else None
     if printed[joined] <= printed[left]:
-        # Of a repeated passage's playings, the one that leads up to where the player broke off.
-        joined = max(np.flatnonzero(printed[: left + 1] == printed[joined]), default=left)
+        if not 0 <= left - joined <= (on_the_page := printed[left] - printed[joined]):
+            joined = max(0, left - on_the_page)  # it was placed in another playing of a repeat
         again = times[left + 1] - times[joined]
-        if again >= SECTION_BEATS * reference.measures.beats[one.bar[-1]] and lost < max(0.5, due):
+        if again >= section and lost < max(0.5, due):
             return None
         return Slip(Kind.RESTART, WEIGHT, start, end, joined, left, seconds=lost + pace * again)
-    if lost > NEW_GO or joined <= left + 1:
+    has_strayed = other.notes_before - one.notes_before - len(one.played) > LONGEST_SKIP
+    if joined <= left + 1 or (lost > NEW_GO and not has_strayed):
         return None
-    return Slip(Kind.MISSED_NOTES, WEIGHT, start, end, left + 1, joined - 1)
+    kind = Kind.WRONG_NOTES if has_strayed else Kind.MISSED_NOTES
+    return Slip(kind, WEIGHT, start, end, left + 1, joined - 1)
 
 
 def _flows_on(reference: Reference, left: int, joined: int) -> bool:
     """Tells whether the music from `joined` may follow that up to `left`, as in a repeat."""
-    if joined and reference.printed[left] == reference.printed[joined - 1]:
-        return True
 
     def agree(one: int, other: int) -> bool:
         chords = np.array([one, other])[:, None] + np.arange(CONTEXT)

@@ -21,8 +21,8 @@ class Figures:
             for hand in (None, reference.is_right, ~reference.is_right)
         ]
         figure, chord = (np.concatenate(column) for column in zip(*voices, strict=True))
-        self._figure, self._block = np.unique([figure, chord // BLOCK], axis=1)
-        self._chords = len(reference.chords)
+        self._chords = count = len(reference.chords)
+        self._figure, self._block = np.divmod(np.unique(figure * count + chord // BLOCK), count)
 
     def transposition(self, take: Chords) -> int:
         """Returns the semitones by which the take seems to lie above the reference."""

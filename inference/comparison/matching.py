@@ -17,7 +17,6 @@ NONE = -1
 LONGEST_SKIP = 6  # chords that a pass may leave out, or stray for
 LEEWAY = 0.3  # seconds, by which a note may be apart from its chord
 RESTING_BARS, RESTING_SHARE = 4, 0.7  # a hand that is silent for either is not being practised
-CHANCE_SHARE = 0.2  # of a silent hand's notes, which the other's may seem to be
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Pass:
     chord: Array  # of each written note, counted from `first`
     is_right: Array
     played: Notes
+    notes_before: int  # in the take
     partner: Array  # of each written note among the played ones, or NONE
     reference_times: Array  # of each chord
     struck: Array  # when each chord was first struck, or NaN
@@ -59,7 +59,19 @@ class Pass:
         for octaves in (0, 1, 2):
             _pair_nearby(partner, written.pitch, due, played, 12 * octaves)
         is_right = reference.is_right[theirs]
-        return cls(reference, first, last, written, chord, is_right, played, partner, times, struck)
+        return cls(
+            reference,
+            first,
+            last,
+            written,
+            chord,
+            is_right,
+            played,
+            ours.start,
+            partner,
+            times,
+            struck,
+        )
 
     @property
     def start(self) -> float:
@@ -104,7 +116,7 @@ class Pass:
             if not len(hand):
                 continue
             found = self.is_found[hand]
-            if found.mean() < CHANCE_SHARE:
+            if found.mean() < _chance_share(self.reference):
                 attempted[hand] = found
                 continue
             for silent in np.split(hand, np.flatnonzero(np.diff(found)) + 1):
@@ -117,16 +129,22 @@ def hands_of(*passes: Pass) -> Hand:
     """A hand plays alone if the other has notes, and hardly any of them is tried."""
     is_right = np.concatenate([each.is_right for each in passes])
     is_attempted = np.concatenate([each.is_attempted for each in passes])
+    chance = _chance_share(passes[0].reference)
     for hand, other in ((Hand.RIGHT, ~is_right), (Hand.LEFT, is_right)):
-        if other.any() and is_attempted[other].mean() < CHANCE_SHARE and is_attempted[~other].any():
+        if other.any() and is_attempted[other].mean() < chance and is_attempted[~other].any():
             return hand
     return Hand.BOTH
 
 
 def passes_along(path: Array, take: Chords, reference: Reference) -> list[Pass]:
     placed = np.flatnonzero(path != ELSEWHERE)
-    if not len(placed):
-        return []
+    bounds = pairwise([0, *breaks_in(path, reference), len(placed)]) if len(placed) else ()
+    return [Pass.of(take, placed[start:end], path, reference) for start, end in bounds]
+
+
+def breaks_in(path: Array, reference: Reference) -> Array:
+    """Returns where a new pass begins, counting only the chords that have a place."""
+    placed = np.flatnonzero(path != ELSEWHERE)
     before, after = path[placed[:-1]], path[placed[1:]]
     reach = reference.next_for_hands[:, before]
     reach = np.where(reach < len(reference.chords), reach, before).max(axis=0)
@@ -134,9 +152,12 @@ def passes_along(path: Array, take: Chords, reference: Reference) -> list[Pass]:
     is_other_repeat = (reference.printed[before] == reference.printed[after - 1]) & (
         after != before + 1
     )
-    cuts = np.flatnonzero(~goes_on | is_other_repeat | (np.diff(placed) > LONGEST_SKIP + 1)) + 1
-    bounds = pairwise([0, *cuts, len(placed)])
-    return [Pass.of(take, placed[start:end], path, reference) for start, end in bounds]
+    return np.flatnonzero(~goes_on | is_other_repeat | (np.diff(placed) > LONGEST_SKIP + 1)) + 1
+
+
+def _chance_share(reference: Reference) -> float:
+    """Returns the share of a silent hand's notes that the other hand may seem to play."""
+    return 0.2 if reference.knows_hands else 0.4
 
 
 def _pair_nearby(partner: Array, pitch: Array, due: Array, played: Notes, apart: int) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from inference import limits
-from inference.comparison.chords import Chords
+from inference.comparison.chords import PITCHES, Chords, struck_once
 from inference.comparison.measures import Measures
 from inference.errors import UnusableInput
 from inference.notes import LOWER_STAFF, Array, Notes
@@ -31,7 +31,7 @@ class Reference:
         """Raises `UnusableInput` if there is too little to follow."""
         notes, score = performance.notes, performance.score
         ornaments = _joined(score.trilled, score.ornamented) if score else notes[:0]
-        notes = _struck_once(_without_graces(notes, score) if score else notes)
+        notes = struck_once(_without_graces(notes, score) if score else notes)
         if len(Chords.as_written(notes)) < limits.MIN_CHORDS:
             raise UnusableInput("There are too few notes to set a take against.")
         chords = Chords.as_written(notes) if score else Chords.of(notes)
@@ -48,6 +48,11 @@ class Reference:
     @property
     def notes(self) -> Notes:
         return self.chords.notes
+
+    @cached_property
+    def is_ornamented(self) -> Array:
+        """Marks the notes that carry a sign, and so may begin on another key."""
+        return _are_among(self.notes, self.ornaments)
 
     @cached_property
     def bar(self) -> Array:
@@ -79,13 +84,12 @@ def _joined(one: Notes, other: Notes) -> Notes:
 def _without_graces(notes: Notes, score: PlayedScore) -> Notes:
     marked = score.ornamented
     graces = marked[np.isclose(marked.offset - marked.onset, GRACE_SECONDS)]
-    return notes[~np.isin(notes.onset + 1j * notes.pitch, graces.onset + 1j * graces.pitch)]
+    return notes[~_are_among(notes, graces)]
 
 
-def _struck_once(notes: Notes) -> Notes:
-    """Keeps one of the notes that two voices share."""
-    firsts = np.unique(Chords.as_written(notes).of_note * 128 + notes.pitch, return_index=True)[1]
-    return notes[np.sort(firsts)]
+def _are_among(notes: Notes, others: Notes) -> Array:
+    ours, theirs = (np.round(1000 * each.onset) * PITCHES + each.pitch for each in (notes, others))
+    return np.isin(ours, theirs)
 
 
 def _guess_right(notes: Notes) -> Array:

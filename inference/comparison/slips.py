@@ -16,5 +16,5 @@ class Slip:
     hand: Hand | None = None
     played: tuple[int, ...] = ()
     written: tuple[int, ...] = ()
-    seconds: float = 0.0  # that were lost
+    seconds: float = 0.0  # that were lost, or below zero, gained
     speed: float = 1.0  # against the rest of the take

@@ -31,7 +31,7 @@ def what_was_played(found: Comparison, passes: list[Pass]) -> str:
     if found.beat:
         speed = f"at about {found.tempo:.0f} {found.beat}s a minute"
     else:
-        speed = f"at about {5 * round(20 * (found.speed or 1))}% of the reference’s speed"
+        speed = f"at about {words.percent(found.speed or 1)} of the reference’s speed"
     return f"You played {what}{hand}{_moved(found.semitones)}, {speed}.{_drift(found)}"
 
 

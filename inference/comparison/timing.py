@@ -5,21 +5,23 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import percentile_filter
 
 from inference.comparison.matching import Pass
 from inference.comparison.result import Kind
 from inference.comparison.slips import Slip
 from inference.notes import Array
 
-AROUND = 17  # steps from chord to chord, over which the pace is taken
+AROUND = 25  # steps from chord to chord, over which the pace is taken
+PULSE = 40  # the percentile of their paces: learners are late far more often than early
 NOTICED_SECONDS, NOTICED_SHARE = 0.25, 0.5  # a hesitation loses both, the second of its step
 RUBATO = 4  # times the player's usual departure from the pulse is added to that share
+CUT_SECONDS, CUT_SHARE = 0.4, 0.35  # a long note that is cut short loses both
 A_STOP = 2.0  # seconds lost, which stand out after however long a note
 CLOSING_BARS, AT_A_CLOSE = 1, 0.35  # a delay counts for so much where a section ends
 LONGEST_SHOWN = 5.0  # seconds of a stop, or of a passage at another speed
 RUSHED, DRAGGED = 1.2, 1.3  # ratios to the speed of the whole take
-SUSTAINED_BEATS = 6
+SUSTAINED = 6  # beats, and as many steps, for which a change of speed lasts
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Steps:
     written: Array  # seconds in the reference
     taken: Array
     pace: Array  # taken over written, as it is around each
-    lost: Array  # seconds, beyond what the steps beside it make up
+    sway: Array  # the logarithm of its own beat's pace over that
+    lost: Array  # seconds
+    gained: Array
 
     @classmethod
     def of(cls, run: Pass) -> Self:
@@ -40,10 +44,14 @@ class Steps:
         beat = run.reference.measures.beats[run.bar[run.anchors]]
         ends = np.searchsorted(theirs, theirs + 0.9 * beat)[:-1].clip(max=len(theirs) - 1)
         paces = (ours[ends] - ours[:-1]) / (theirs[ends] - theirs[:-1])
-        pace = median_filter(paces, min(AROUND, len(paces)), mode="mirror") if len(paces) else paces
+        pace = percentile_filter(paces, PULSE, min(AROUND, len(paces)), mode="mirror")
+        # A passage that keeps to another speed all through has a pulse of its own.
+        for has_moved in (paces > pace * RUSHED, paces < pace / RUSHED):
+            for part in _runs(has_moved):
+                if _is_sustained(written[part] / beat[part]):
+                    pace[part.start : ends[part.stop - 1]] = np.median(paces[part])
         late = taken - pace * written
-        early = np.pad(late.clip(max=0), 1)
-        return cls(run, written, taken, pace, (late + early[:-2] + early[2:]).clip(0))
+        return cls(run, written, taken, pace, np.log(paces / pace), _net(late), _net(-late))
 
     @property
     def is_a_stop(self) -> Array:
@@ -64,9 +72,11 @@ class Steps:
 
 
 def freedom_of(steps: list[Steps]) -> float:
-    """Returns the share by which a step usually departs from the pulse: rubato, or unevenness."""
-    ratios = np.concatenate([each.taken / (each.pace * each.written) for each in steps])
-    return float(np.median(np.abs(np.log(ratios))))
+    """Returns the share by which a beat usually departs from the pulse, as in rubato.
+
+    It goes by the beats that are early, since hesitations must not excuse each other.
+    """
+    return max(0, -float(np.percentile(np.concatenate([each.sway for each in steps]), PULSE / 2)))
 
 
 def speed_of(steps: list[Steps]) -> float:
@@ -97,26 +107,53 @@ def hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
         )
 
 
+def notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
+    """Yields the long notes and rests that lost a beat or so. Only a score's are exact."""
+    run, due = steps.run, steps.pace * steps.written
+    weights = np.minimum(steps.gained / due / (CUT_SHARE + freedom), steps.gained / CUT_SECONDS)
+    for step in np.flatnonzero((weights > 0.5) & (steps.beats > 1.4) & run.reference.is_score):
+        before, after = run.anchors[step : step + 2]
+        chords, start, end = run.first + np.array([before, after]), *run.struck[[before, after]]
+        if after == before + 1:
+            weight, start = float(np.sqrt(weights[step])), max(start, end - LONGEST_SHOWN)
+            yield Slip(Kind.RUSHING, weight, start, end + 0.5, *chords, seconds=-steps.gained[step])
+
+
 def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterator[Slip]:
     """Yields the passages that stay faster or slower than the take as a whole."""
-    run, speed = steps.run, np.log(usual_pace / steps.pace)
+    run, beats, speed = steps.run, steps.beats, np.log(usual_pace / steps.pace)
     for kind, way, ratio in ((Kind.RUSHING, 1, RUSHED), (Kind.DRAGGING, -1, DRAGGED)):
         weights = way * speed / (np.log(ratio) + RUBATO * freedom / 2)
         if kind is Kind.DRAGGING:
             weights = weights * _strictness(steps)
-        edges = np.flatnonzero(np.diff(weights > 0.8, prepend=False, append=False))
-        for first, end in edges.reshape(-1, 2):
-            if steps.beats[first:end].sum() >= SUSTAINED_BEATS:
-                opening, close = run.anchors[[first, end]]
+        for part in _runs(weights > 0.8):
+            if _is_sustained(beats[part]):
+                opening, close = run.anchors[[part.start, part.stop]]
                 yield Slip(
                     kind,
-                    float(np.sqrt(np.median(weights[first:end]))),
+                    float(np.sqrt(np.median(weights[part]))),
                     run.struck[opening],
                     min(run.struck[close], run.struck[opening] + LONGEST_SHOWN),
                     run.first + opening,
                     run.first + close,
-                    speed=float(np.exp(np.median(speed[first:end]))),
+                    speed=float(np.exp(np.median(speed[part]))),
                 )
+
+
+def _runs(marked: Array) -> list[slice]:
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False))
+    return [slice(first, end) for first, end in edges.reshape(-1, 2)]
+
+
+def _is_sustained(beats: Array) -> bool:
+    return min(len(beats), beats.sum()) >= SUSTAINED
+
+
+def _net(late: Array) -> Array:
+    """Returns each delay, unless a step beside it makes up most of it, as in swing."""
+    early = np.pad(-late, 1)
+    made_up = np.maximum(early[:-2], early[2:])
+    return np.where(made_up > late / 2, late - made_up.clip(0), late).clip(0)
 
 
 def _strictness(steps: Steps) -> Array:

@@ -12,47 +12,46 @@ ANOTHER_PIECE = (
     "This sounds like another piece, or another arrangement of it. "
     "Check that the right score was chosen."
 )
+ADVICE = {
+    Kind.WRONG_NOTES: "Play it slowly until the fingers know the way.",
+    Kind.MISSED_NOTES: "Play it slowly, and listen for every note.",
+    Kind.HESITATION: "Try it slowly, counting aloud.",
+    Kind.RESTART: "Work on this place alone, then play through it without stopping.",
+    Kind.RUSHING: "Count steadily through it.",
+    Kind.DRAGGING: "If that was not meant, practise this passage by itself.",
+}
 _LETTERS = "FCGDAEB"
 _HANDS = {Hand.RIGHT: "the right hand", Hand.LEFT: "the left hand"}
 
 
 def of_slip(slip: Slip, reference: Reference) -> str:
+    """Says what happened, and where."""
     first, last = reference.bar[[slip.first, slip.last]]
+    names, in_two_bars = reference.measures.names, first != last and reference.measures.are_printed
     where = place(reference, slip.first, slip.last)
     match slip.kind:
         case Kind.WRONG_NOTES | Kind.MISSED_NOTES if slip.played or slip.written:
-            return f"{_opening(where)} {_of_notes(slip, reference)}"
+            what = _of_notes(slip, reference)
+        case Kind.WRONG_NOTES:
+            what = "the notes lost their way, and then found it again"
         case Kind.MISSED_NOTES:
-            return f"{_opening(where)} some of the music was skipped. Practise the join."
+            what = "some of the music was skipped"
         case Kind.HESITATION:
-            wait = f"a wait of {_seconds(slip.seconds)}"
-            if first != last and reference.measures.are_printed:
-                names = reference.measures.names
-                return (
-                    f"There was {wait} between bars {names[first]} and {names[last]}. "
-                    "Practise the join slowly, counting aloud."
-                )
-            return f"{_opening(where)} there was {wait}. Try it slowly, counting aloud."
+            where = f"between bars {names[first]} and {names[last]}" if in_two_bars else where
+            what = f"there was {_wait(slip.seconds)}"
         case Kind.RESTART:
-            back = ""
-            if slip.first == 0:
-                back = " to the beginning"
-            elif first != last and reference.measures.are_printed and slip.last > slip.first + 1:
-                back = f" to bar {reference.measures.names[first]}"
-            return (
-                f"{_opening(place(reference, slip.last, slip.last))} you went back{back} "
-                "for another try. Work on this place alone, then play through it without stopping."
-            )
+            where = place(reference, slip.last, slip.last)
+            back = f" to bar {names[first]}" if in_two_bars and slip.last > slip.first + 1 else ""
+            back = " to the beginning" if slip.first == 0 else back
+            what = f"you went back{back} for another try"
+        case Kind.RUSHING if slip.seconds:
+            where = place(reference, slip.first, slip.first)
+            what = "a long note or a rest was cut short"
         case Kind.RUSHING:
-            return (
-                f"{_opening(where)} the tempo ran ahead, about {_percent(slip.speed - 1)} faster "
-                "than the rest. Keep the pulse that you had before."
-            )
-        case _:
-            return (
-                f"{_opening(where)} the tempo fell back, about {_percent(1 - slip.speed)} slower "
-                "than the rest. If that was not meant, practise this passage by itself."
-            )
+            what = f"the tempo ran ahead, about {percent(slip.speed - 1)} faster than the rest"
+        case Kind.DRAGGING:
+            what = f"the tempo fell back, about {percent(1 - slip.speed)} slower than the rest"
+    return f"{where[0].upper()}{where[1:]} {what}."
 
 
 def place(reference: Reference, first: int, last: int) -> str:
@@ -88,23 +87,21 @@ def _of_notes(slip: Slip, reference: Reference) -> str:
     )
     hand = _HANDS.get(slip.hand or Hand.BOTH)
     if not written:
-        return f"an extra {played} crept in."
+        return f"an extra {played} crept in"
     if not played:
-        whose = f"{hand}’s" if hand else "the"
-        return f"{whose} {written} did not sound."
+        return f"{f'{hand}’s' if hand else 'the'} {written} did not sound"
+    if played == written:
+        way = "higher" if slip.played > slip.written else "lower"
+        return f"{hand or 'you'} played the {played} in a {way} octave"
     source = "score" if reference.is_score else "reference"
-    return f"{hand or 'you'} played {played}, where the {source} has {written}."
+    return f"{hand or 'you'} played {played}, where the {source} has {written}"
 
 
-def _opening(where: str) -> str:
-    return where[0].upper() + where[1:]
-
-
-def _seconds(seconds: float) -> str:
+def _wait(seconds: float) -> str:
     if seconds < 0.75:
-        return "about half a second" if seconds > 0.35 else "a moment"
-    return "about a second" if seconds < 1.5 else f"about {round(seconds)} seconds"
+        return "a short wait, or a note held too long"
+    return f"a wait of about {'a second' if seconds < 1.5 else f'{round(seconds)} seconds'}"
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{5 * round(20 * share)}%"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from inference.comparison.matching import Pass
 from inference.comparison.result import Hand, Kind
@@ -22,38 +23,48 @@ FURTHER_OFF = (1.2, 0.8, 0.4)
 MISSED = (1.05, 0.6, 0.0)
 WHOLE_CHORD_MISSED = 1.2
 CLASHING_EXTRA = 1.05
-# What a slip counts for if either side was transcribed. A transcriber drops and adds notes far
-# more often than it moves one to the next key, and does all three more in thick music.
-HEARD_WRONG, HEARD_MISSED, HEARD_EXTRA = 1.0, 0.6, 0.6
-THIN = 8  # notes a second
+BLENDS_IN = 0.75  # for a wrong note within a chord that belongs to the key
+# A transcriber drops and adds notes, but seldom moves one to the next key. So if either side was
+# transcribed, all other slips count for less, and one alone is no spot.
+IF_HEARD = 0.6
+THIN, THIN_IF_HEARD = 12, 8  # notes a second, beyond which each counts for less
 
 
 def note_slips(run: Pass, *, is_heard: bool) -> Iterator[Slip]:
     """`is_heard` is whether the take or the reference came through a transcriber."""
     due, voice = run.take_times[run.chord], _voices(run)
-    trust = _trust(run, due) if is_heard else np.ones(len(due))
+    exposure = _exposure(due, THIN_IF_HEARD if is_heard else THIN)
     is_stray = run.is_extra & ~_is_excused(run, is_heard)
-    lacking = np.flatnonzero(~run.is_found & run.is_attempted & ~_is_ornamented(run))
+    is_ornamented = run.reference.is_ornamented[run.reference.chords.span(run.first, run.last)]
+    lacking = np.flatnonzero(~run.is_found & run.is_attempted & ~is_ornamented)
 
     replaced = _replacements(run, lacking, due, is_stray)
     for note, other in replaced.items():
         is_stray[other] = False
         apart = abs(run.played.pitch[other] - run.written.pitch[note])
-        weight = (NEXT_KEY if apart <= 2 else FURTHER_OFF)[voice[note]] * trust[note]
-        weight *= 1 if not is_heard else HEARD_WRONG if apart <= 2 else HEARD_EXTRA
+        weight = (NEXT_KEY if apart <= 2 else FURTHER_OFF)[voice[note]] * exposure[note]
+        weight *= IF_HEARD if is_heard and apart > 2 else 1
+        weight *= BLENDS_IN if voice[note] == 2 and _is_in_the_key(run, note, other) else 1
         yield _slip(run, Kind.WRONG_NOTES, weight, run.played.onset[other], [note], [other])
 
     missed = np.setdiff1d(lacking, list(replaced))
+    if not run.reference.knows_hands and not run.is_attempted.all():
+        missed = missed[:0]  # they may be the other hand's
     for notes in np.split(missed, np.flatnonzero(np.diff(run.chord[missed])) + 1):
         if len(notes) and (weight := _weight_of_missing(run, notes, voice)):
-            weight *= trust[notes[0]] * (HEARD_MISSED if is_heard else 1)
+            weight *= exposure[notes[0]] * (IF_HEARD if is_heard else 1)
             yield _slip(run, Kind.MISSED_NOTES, weight, due[notes[0]], notes.tolist(), [])
+
+    tune = np.flatnonzero(run.is_found & (voice == 0))
+    for note in [] if is_heard else _in_another_octave(run, tune):
+        other, weight = run.partner[note], FURTHER_OFF[0] * exposure[note]
+        yield _slip(run, Kind.WRONG_NOTES, weight, run.played.onset[other], [note], [other])
 
     for other in np.flatnonzero(is_stray):
         near = _around(due, run.played.onset[other], 0.6)
         if near.stop > near.start and _clashes(run, other, near):
             closest = near.start + int(np.abs(due[near] - run.played.onset[other]).argmin())
-            weight = CLASHING_EXTRA * trust[closest] * (HEARD_EXTRA if is_heard else 1)
+            weight = CLASHING_EXTRA * exposure[closest] * (IF_HEARD if is_heard else 1)
             chord, onset = run.first + run.chord[closest], run.played.onset[other]
             played = (int(run.played.pitch[other]),)
             yield Slip(
@@ -86,16 +97,10 @@ def _voices(run: Pass) -> Array:
     return np.select([(pitch == highest) & run.is_right, pitch == lowest], [0, 1], 2)
 
 
-def _trust(run: Pass, due: Array) -> Array:
-    """Returns how far a transcriber is believed at each written note."""
+def _exposure(due: Array, thin: float) -> Array:
+    """Returns how plainly each written note is heard, by a listener or a transcriber."""
     in_a_second = (np.searchsorted(due, due + 1) - np.searchsorted(due, due - 1)) / 2
-    return np.sqrt(THIN / np.maximum(in_a_second, THIN))
-
-
-def _is_ornamented(run: Pass) -> Array:
-    """Marks the written notes that carry a sign, and so may begin on another key."""
-    signs, written = run.reference.ornaments, run.written
-    return np.isin(written.onset + 1j * written.pitch, signs.onset + 1j * signs.pitch)
+    return np.sqrt(thin / np.maximum(in_a_second, thin))
 
 
 def _is_excused(run: Pass, is_heard: bool) -> Array:
@@ -138,6 +143,12 @@ def _replacements(run: Pass, lacking: Array, due: Array, is_stray: Array) -> dic
     return pairs
 
 
+def _in_another_octave(run: Pass, tune: Array) -> list[int]:
+    """Returns those of a tune's notes that leave the octave in which the ones around are played."""
+    moved = run.played.pitch[run.partner[tune]] - run.written.pitch[tune]
+    return tune[moved != median_filter(moved, 5, mode="mirror")].tolist() if len(tune) > 4 else []
+
+
 def _weight_of_missing(run: Pass, notes: Array, voice: Array) -> float:
     """Weighs the notes that one chord lacks. One that another octave doubles is not missed."""
     chord = run.chord[notes[0]]
@@ -149,6 +160,11 @@ def _weight_of_missing(run: Pass, notes: Array, voice: Array) -> float:
         return 0
     weight = WHOLE_CHORD_MISSED if len(exposed) > 2 else MISSED[voice[exposed].min()]
     return weight * min(1, beside.min() / FLEETING / 1.5)
+
+
+def _is_in_the_key(run: Pass, note: int, other: int) -> bool:
+    sharps = run.reference.measures.sharps[run.bar[run.chord[note]]]
+    return bool((run.played.pitch[other] * 7 + 1 - sharps) % 12 < 7)
 
 
 def _clashes(run: Pass, other: int, near: slice) -> bool:
