@@ -137,6 +137,7 @@ def test_a_teacher_drafts_edits_shares_and_follows_a_student(person):
     page.goto("/curricula/import/")
     page.get_by_label("Paste your list").fill("Chopin nocturne\nFur Elise")
     click(page, "Match it")
+    expect(page.get_by_role("button", name="Make the curriculum").first).to_be_visible()
     check(page)
     click(page, "Make the curriculum")
     click(page, "Op. 9 No. 2")
