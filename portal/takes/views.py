@@ -14,6 +14,7 @@ from catalog.takes.jobs import retry_take
 from catalog.takes.models import LONGEST_COMMENT, Take
 from catalog.takes.outlook import Outlook
 from catalog.takes.progress import latest_change, played_up_to
+from catalog.takes.queries import studies_at_home
 from inference.errors import UnusableInput
 from inference.excerpt import parse_clock
 from portal.going_back import refusal_as_message
@@ -109,13 +110,14 @@ def _page(
     request: HttpRequest, viewer: Viewer, outlook: Outlook, refused: dict[str, str] | None = None
 ) -> HttpResponse:
     """`refused` is a comment that was not saved, to be shown again with the reason."""
-    shown = outlook.take
+    shown, pupil = outlook.take, outlook.take.study.pupil
     context = viewer.context | {
         "outlook": outlook,
         "take": shown,
         "study": shown.study,
         "reference": outlook.reference,
         "may_delete": viewer.may_delete(shown),
+        "is_at_home": bool(pupil and studies_at_home(pupil).contains(shown.study)),
         "refused": refused,
         "longest_comment": LONGEST_COMMENT,
     }

@@ -136,7 +136,7 @@ def test_a_link_opens_only_this_weeks_takes_of_its_own_pupil(week, client, membe
         assert week.home.post(f"{week.url}takes/{take.pk}/{action}/").status_code == 404
     save_lesson(week.pupil, WriteUp(date(2026, 3, 9), [Line(title="Scales")]))
     assert answers(week.url) == {404}
-    assert client.get(take.get_absolute_url()).status_code == 200
+    assert "Mia does not see this take" in client.get(take.get_absolute_url()).text
 
 
 def test_bad_files_and_too_many_takes_are_refused_with_the_cause(week, settings):
