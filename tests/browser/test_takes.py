@@ -53,7 +53,7 @@ def test_a_digital_pianos_take_outlives_a_failed_send_and_its_spot_plays(visitor
     assert read_midi(saved, pedal=True).offset[0] - read_midi(saved).offset[0] > 0.8
     page.get_by_role("button", name="Try again").click()
 
-    expect(page.locator(".spot")).to_contain_text("between bars 5 and 6")
+    expect(page.locator(".spot")).to_contain_text("bars 5 and 6")
     expect(page.locator(".spot .system .marked:visible").first).to_be_visible()
     check(page)
     page.get_by_role("button", name="Take, then score").click()

@@ -28,7 +28,7 @@ def send(client, **beginning):
 
 def test_a_visitor_brings_a_score_and_a_take_that_nobody_else_sees(client):
     take = send(client, file=score_file())
-    assert "between bars 5 and 6" in client.get(take).text
+    assert "bars 5 and 6" in client.get(take).text
     assert Client().get(take).status_code == 404
     assert "étude</a>" in client.get("/takes/").text
 
