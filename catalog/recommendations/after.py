@@ -8,11 +8,11 @@ from catalog.analyses.models import Analysis
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
 from catalog.recommendations.anchors import Anchor, anchor_of_recording, anchors_of
-from catalog.recommendations.choosing import CHANGES, Advice, Suggestion, Wish, advise, suggest
+from catalog.recommendations.choosing import Advice, Suggestion, Wish, advise, suggest
 from catalog.recommendations.method_steps import Rungs
 from catalog.search.recognition import Recognised
 
-HOW_MANY = 8
+HOW_MANY, CHANGES = 8, 2
 FIRST_LESSONS = 0.1  # a level; below it, a recording is as plain as the first pages of a method
 IN_FIRST_BOOKS = Q(difficulty__lt=0)
 

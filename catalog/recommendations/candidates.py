@@ -38,13 +38,15 @@ class Labels:
     def __init__(self, values: Iterable[Any]) -> None:
         codes: dict[Any, int] = defaultdict(lambda: len(codes))
         self.codes = np.fromiter(map(codes.__getitem__, values), int)
-        self.values = list(codes)
+        self.values, self._code_of = list(codes), dict(codes)
 
     def map(self, judge: Callable[[Any], float]) -> Array:
         return np.array([judge(value) for value in self.values], float)[self.codes]
 
     def among(self, *values: Any) -> Array:
-        return self.map(values.__contains__) > 0
+        is_among = np.zeros(len(self.values), bool)
+        is_among[[self._code_of[value] for value in values if value in self._code_of]] = True
+        return is_among[self.codes]
 
 
 class Candidates:
@@ -65,7 +67,7 @@ class Candidates:
         labels = ("style", "era", "form", "mood", "collection_slug", "audience")
         rows = Piece.objects.filter(LISTED, wanted).values_list(*labels, *numbers)
         columns = list(zip(*rows, strict=True)) or [()] * (len(labels) + len(numbers))
-        self.style, self.form, self.mood = (Labels(columns[each]) for each in (0, 2, 3))
+        self.style, self.era, self.form, self.mood = map(Labels, columns[:4])
         self.collection, self.audience = map(Labels, columns[4:6])
         self.world = Labels(zip(*columns[:2], strict=True))
         self.ids, self.composer, self.prominence = np.array(columns[6:9], int)
@@ -76,7 +78,13 @@ class Candidates:
         return len(self.ids)
 
     def among(self, ids: Iterable[int]) -> Array:
-        return np.isin(self.ids, list(ids))
+        is_among, row_of = np.zeros(len(self), bool), self.row_of
+        is_among[[row_of[pk] for pk in ids if pk in row_of]] = True
+        return is_among
+
+    @cached_property
+    def row_of(self) -> dict[int, int]:
+        return {pk: row for row, pk in enumerate(self.ids.tolist())}
 
     @cached_property
     def composers(self) -> Composers:

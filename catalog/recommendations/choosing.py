@@ -22,7 +22,6 @@ from inference.levels import HIGHEST_LEVEL
 from inference.notes import Array
 
 CANDIDATES = 80  # are judged in detail
-CHANGES = 3
 HARDEST_STEP = 9.8  # the top level runs on to Islamey, which is nobody's step up from level 9
 MOST_TAUGHT = 12  # in prominence: beyond it, fame would bring the same few pieces every time
 # A likeness runs from 0 to 1. These are worth as much of it:
@@ -75,7 +74,7 @@ def suggest(wish: Wish, limit: int) -> list[Suggestion]:
     return advise(wish, limit, changes=0).picks
 
 
-def advise(wish: Wish, limit: int, changes: int = CHANGES) -> Advice:
+def advise(wish: Wish, limit: int, changes: int) -> Advice:
     """Chooses up to `limit` picks, and apart from them some pieces for a change."""
     choice = _Choice(wish)
     picks = choice.picks(limit) if limit else []
@@ -138,12 +137,11 @@ class _Choice:
 
     def _worth(self, kin: list[Kin], favour: Array) -> dict[Kin, float]:
         """Leaves out other versions of the anchors' tunes, which are not new."""
-        favours = dict(zip(self.pieces.ids.tolist(), favour.tolist(), strict=True))
         known = {tune for anchor in self.wish.anchors for tune in anchor.traits.titles}
         steepness = 3 * (self.wish.level < HIGHEST_LEVEL)
         return {
             each: each.likeness
-            + favours[each.piece.pk]
+            + float(favour[self.pieces.row_of[each.piece.pk]])
             - steepness * max(0, (each.piece.difficulty or 0) - HARDEST_STEP)
             for each in kin
             if not (each.piece.is_arrangement and known & each.piece.titles)

@@ -9,13 +9,13 @@ from catalog.naming.styles import Style
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
 from catalog.recommendations.anchors import Anchor, anchors_of
-from catalog.recommendations.choosing import CHANGES, Advice, Suggestion, Wish, advise, suggest
+from catalog.recommendations.choosing import Advice, Suggestion, Wish, advise, suggest
 from catalog.recommendations.likings import anchors_for
 from catalog.recommendations.method_steps import Rungs
 from catalog.students.standing import Standing
 from inference.levels import HIGHEST_LEVEL
 
-HOW_MANY = 10
+HOW_MANY, CHANGES = 10, 3
 # A lesson's piece is one movement, not a whole sonata: the longest in seconds, for each level.
 MOST_SECONDS_BY_LEVEL = (120, 150, 180, 240, 300, 360, 420, 480, 600, 900, 1800)
 

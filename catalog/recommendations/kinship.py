@@ -66,6 +66,8 @@ class Kinship:
         known = {anchor: each for anchor, each in self._outlines.items() if anchor.traits.pk}
         known = known or self._outlines
         is_far = np.max([each.world for each in self._outlines.values()], axis=0) < KINDRED
+        # Bach in a jazz arrangement is no change from Bach.
+        is_far &= ~pieces.era.among(*(a.traits.era for a in known if a.traits.is_dated))
         ties = np.array([each.ties for each in known.values()])
         scores = np.where(is_far, favour + likeness(1, ties.max(axis=0)), -np.inf)
         ranked = pieces.best(self._in_season(scores), len(pieces))
@@ -115,5 +117,5 @@ class Kinship:
         return np.where(self.pieces.style.among(Style.CHRISTMAS), -np.inf, scores)
 
     def _traits(self, rows: set[int]) -> list[tuple[int, Traits]]:
-        row_of = {int(self.pieces.ids[row]): row for row in rows}
-        return [(row_of[pk], piece) for pk, piece in traits_of(row_of).items()]
+        found = traits_of(self.pieces.ids[list(rows)].tolist())
+        return [(self.pieces.row_of[pk], piece) for pk, piece in found.items()]

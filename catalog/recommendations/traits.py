@@ -12,6 +12,7 @@ from catalog.naming.styles import Style
 from catalog.pieces.boards import METHODS
 from catalog.pieces.models import NOBODY
 from catalog.recommendations.titles import CHRISTMAS, Title, read_title
+from catalog.recommendations.worlds import BY_PERIOD
 
 
 @dataclass(eq=False)
@@ -56,6 +57,11 @@ class Traits:
     @property
     def tune_id(self) -> int | None:
         return self.parent_id if self.is_arrangement else None
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether its era is its world."""
+        return bool(self.era) and self.style in BY_PERIOD
 
     @property
     def has_notes(self) -> bool:

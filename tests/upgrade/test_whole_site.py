@@ -196,7 +196,8 @@ def test_a_piece_plays_the_notes_that_an_import_gave(title):
     then = row("analysis", piece_id=piece(title)["id"])
     listener = Client() if title == ELISE else signed_in("admin")  # Ada Quillon's are in copyright
     assert played(listener, piece(title)["url"]) == notes_in(then)
-    assert api(f"pieces/{piece(title)['id']}/next")["items"]
+    has_kin_at_its_level = title == "Morning Bells"
+    assert bool(api(f"pieces/{piece(title)['id']}/next")["items"]) == has_kin_at_its_level
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,12 @@ def test_another_world_is_offered_apart_and_never_fills_the_list():
     assert advice.changes[0].reason == "Same level. For a change, a Baroque gavotte."
 
 
+def test_a_jazz_arrangement_of_bach_is_no_change_from_bach():
+    facts = {"era": "Baroque", "published_level": 5}
+    make_piece("Swung", "Bach", style="jazz", is_arrangement=True, **facts)
+    assert advice_after_piece(make_piece("Gavotte", "Bach", style="classical", **facts)) == Advice()
+
+
 def test_christmas_music_follows_only_christmas_music():
     facts = {"era": "Modern", "published_level": 2}
     plain = make_piece("Hill Song", style="teaching", **facts)
