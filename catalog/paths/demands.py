@@ -1,7 +1,7 @@
 """What makes a goal hard, and how well another piece prepares for it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Protocol
 
@@ -58,7 +58,7 @@ class Practised(Protocol):
     def skills(self) -> Sequence[str]: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Demand:
     """One of the goal's techniques, or else the cause of one of its hardest passages."""
 
@@ -66,8 +66,8 @@ class Demand:
     hand: str  # empty unless it matters
     ratio: str
     degree: int
-    piece: Piece = field(compare=False)  # the goal, or the movement that has it
-    places: Sequence[Place | Passage] = field(compare=False)  # the clearest first
+    piece: Piece  # the goal, or the movement that has it
+    places: Sequence[Place | Passage]  # the clearest first
 
     @property
     def is_technique(self) -> bool:

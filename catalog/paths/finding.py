@@ -1,7 +1,7 @@
 """Choosing a path's steps: first one for each of the goal's techniques, then several a level."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,18 +39,18 @@ class _Taken:
             self.add(piece, {each: each.fit_of(piece) for each in ready.demands})
 
     def add(self, piece: Piece | Traits, fits: dict[Demand, Fit]) -> None:
-        self.works |= _work_of(piece)
+        self.works.add(piece.parent_id or piece.pk)
+        if piece.is_arrangement:  # not every version of a tune is linked to it
+            self.works.add(piece.title)
         self.composers[piece.composer_id] += 1
         self.neighbours[piece.level, piece.composer_id] += 1
         self.practice.update(demand for demand, fit in fits.items() if fit == Fit.SAME)
 
     def has_work_of(self, stone: Stone) -> bool:
-        return not self.works.isdisjoint(_work_of(stone.piece))
-
-
-def _work_of(piece: Piece | Traits) -> set[int | str]:
-    """What its other movements share with it, and other versions of its tune, linked or not."""
-    return {piece.parent_id or piece.pk, *([piece.title] if piece.is_arrangement else [])}
+        piece = stone.piece
+        return (piece.parent_id or piece.pk) in self.works or (
+            piece.is_arrangement and piece.title in self.works
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,16 @@ class Finder:
     def stones(self) -> list[Stone]:
         lowest = min(self.lowest, self.ready.level, self.ready.goal_level - 1)
         return gather_stones(self.ready, lowest)
+
+    @cached_property
+    def _in_character(self) -> dict[int, list[Stone]]:
+        """By level, the goal's kindred or, where it has none, whatever is likest."""
+        levels = defaultdict(list)
+        for stone in self.stones:
+            levels[stone.piece.level].append(stone)
+        for level, stones in levels.items():
+            levels[level] = [stone for stone in stones if stone.is_kindred] or stones
+        return levels
 
     def path(self) -> list[int]:
         """The steps, the easiest first."""
@@ -81,13 +91,13 @@ class Finder:
                 take(self._best_for(demand, levels, taken))
         for level in reversed(levels):
             for _ in range(STEPS_A_LEVEL - sum(stone.piece.level == level for stone in chosen)):
-                take(self._best(self._in_character(level), taken))
+                take(self._best(self._in_character[level], taken))
         chosen.sort(key=lambda stone: (stone.piece.level, stone.piece.difficulty or 0))
         return [stone.piece.pk for stone in chosen]
 
     def others(self, level: int, steps: list[Piece], passed: Collection[int]) -> list[int]:
         """More pieces that would do at a level, beside the steps."""
-        stones = [each for each in self._in_character(level) if each.piece.pk not in passed]
+        stones = [each for each in self._in_character[level] if each.piece.pk not in passed]
         taken, found = _Taken(self.ready, steps), []
         while len(found) < OTHERS_A_LEVEL and (best := self._best(stones, taken)):
             found.append(best.piece.pk)
@@ -111,7 +121,7 @@ class Finder:
                 for d in lost
                 for n in levels
             ),
-            *map(self._in_character, levels),
+            *(self._in_character[n] for n in levels),
         ]
         limit = step.difficulty if easier and step.difficulty is not None else math.inf
         for pool in pools:
@@ -137,11 +147,6 @@ class Finder:
         if ready.is_a_summit:
             levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
         return levels or ([max(ready.goal_level - 1, 0)] if ready.was_too_hard else [])
-
-    def _in_character(self, level: int) -> list[Stone]:
-        """The goal's kindred at a level or, where it has none, whatever is likest."""
-        stones = [stone for stone in self.stones if stone.piece.level == level]
-        return [stone for stone in stones if stone.is_kindred] or stones
 
     def _best_for(self, demand: Demand, levels: list[int], taken: _Taken) -> Stone | None:
         """The piece in which to meet a technique: in character, and a level or a few below."""

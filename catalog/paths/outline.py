@@ -65,7 +65,7 @@ class Outline:
     def steps(self) -> list[Step]:
         return self.ready.saved_steps if self.is_saved else steps_on(self.path, self.ready.standing)
 
-    @property
+    @cached_property
     def pieces(self) -> list[Piece]:
         return [step.piece for step in self.steps]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
@@ -67,10 +67,13 @@ class Readiness:
 
     @cached_property
     def met(self) -> dict[Demand, Piece]:
-        """For each technique, the hardest piece near the goal's level in which they learned it."""
+        """For each technique, a piece near the goal's level in which they have learned it."""
+        if not (self.techniques and self.standing.student.pk):
+            return {}
         near = self._mastered.filter(level__gte=self.goal_level - WITHIN_REACH)
-        found = {each: near.filter(each.condition).first() for each in self.techniques}
-        return {demand: piece for demand, piece in found.items() if piece}
+        ids = near.aggregate(**{e.name: Max("pk", filter=e.condition) for e in self.techniques})
+        pieces = listed_pieces().in_bulk(filter(None, ids.values()))
+        return {each: pieces[ids[each.name]] for each in self.techniques if ids[each.name]}
 
     @property
     def new_techniques(self) -> list[Demand]:
@@ -156,15 +159,15 @@ class Readiness:
             else "Nearly: it is your next step"
         )
 
-    @property
+    @cached_property
     def _mastered(self) -> QuerySet[Piece]:
         """What they have learned, with the movements of whole works, the hardest first."""
         learned = self.standing.mastered.values("piece")
         too_hard = self.standing.entries.filter(feel=Feel.HARD).values("piece")
-        parts = Piece.objects.filter(Q(parent__in=learned), is_arrangement=False, merged_into=None)
+        parts = Piece.objects.filter(parent__in=learned, is_arrangement=False, merged_into=None)
         ids = learned.order_by().union(parts.exclude(pk__in=too_hard).values("pk"), all=True)
         hardest_first = F("difficulty").desc(nulls_last=True)
-        return listed_pieces().filter(pk__in=ids).order_by(hardest_first, "pk")
+        return Piece.objects.filter(pk__in=ids).order_by(hardest_first, "pk")
 
 
 def readiness(standing: Standing, goal: Piece) -> Readiness | None:

@@ -1,7 +1,7 @@
 """Gathering, once, the pieces from which a path's steps are chosen."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
 from itertools import starmap
@@ -25,13 +25,12 @@ from catalog.recommendations.worlds import BY_PERIOD, era_nearness, style_nearne
 from catalog.students.repertoire import Feel, Status
 from inference.eras import Era
 
-EACH_LEVEL = 30  # pieces that are shortlisted, and
-EACH_TECHNIQUE = 8  # those at each level for each of the goal's techniques
+EACH_LEVEL = 24  # pieces that are shortlisted, and
+EACH_TECHNIQUE = 5  # those at each level for each of the goal's techniques
 # A likeness runs from 0 to 1. These add as much of it, or take as much away:
 IN_HAND, IN_THEIR_BOOK, TAUGHT = 0.3, 0.1, 0.1
 OWN_STYLE, ESTIMATED, ARRANGED = 0.15, 0.05, 0.1
 UNDERGRADED = 0.2  # for each level, past the first, by which its notes look harder than its grade
-_COLUMNS = ("pk", "level", "seconds", "technique_marks", "skills")
 
 
 class _Row(NamedTuple):
@@ -40,7 +39,7 @@ class _Row(NamedTuple):
     seconds: float | None
     technique_marks: dict[str, Any]
     skills: list[str]
-    estimate: float | None = None  # the level that its notes alone suggest
+    estimate: float | None  # the level that its notes alone suggest
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,8 @@ class Stone:
     worth: float  # whatever the other steps are
 
     def has_ratio_of(self, demand: Demand) -> bool:
-        return _has_ratio(self.piece, demand)
+        mark = self.piece.technique_marks.get(demand.name)
+        return bool(mark and demand.ratio and mark["ratio"] == demand.ratio)
 
 
 def gather_stones(ready: Readiness, lowest: int) -> list[Stone]:
@@ -96,7 +96,7 @@ def _shortlist(ready: Readiness, pieces: QuerySet[Piece], lowest: int) -> dict[i
     place = Window(RowNumber(), partition_by="level", order_by=("-promise", "pk"))
     first = pieces.filter(level__gte=lowest).alias(place=place).filter(place__lte=EACH_LEVEL)
     ids = {*first.values_list("pk", flat=True), *_with_its_techniques(pieces, ready.techniques)}
-    rows = Piece.objects.filter(pk__in=ids).values_list(*_COLUMNS, "analysis__level")
+    rows = Piece.objects.filter(pk__in=ids).values_list(*_Row._fields[:-1], "analysis__level")
     return {
         row.pk: row
         for row in starmap(_Row, rows)
@@ -123,29 +123,36 @@ def _promise(ready: Readiness) -> Expression:
         (Q(is_arrangement=goal.is_arrangement), 4),
     ]
     cases = (Case(When(condition, then=worth), default=0) for condition, worth in points)
-    styles = (When(style=each, then=round(30 * style_nearness(goal.style, each))) for each in Style)
-    eras = (When(era=each, then=round(15 * era_nearness(goal.era, each))) for each in Era)
-    world = Case(*styles, default=0) + Case(*eras, default=0)
-    return reduce(add, cases, world + Least(F("prominence"), Value(MOST_TAUGHT)))
+    style = _by_label("style", {each: 30 * style_nearness(goal.style, each) for each in Style})
+    era = _by_label("era", {each: 15 * era_nearness(goal.era, each) for each in Era})
+    return reduce(add, cases, style + era + Least(F("prominence"), Value(MOST_TAUGHT)))
 
 
-def _with_its_techniques(pieces: QuerySet[Piece], techniques: list[Demand]) -> list[int]:
+def _by_label(field: str, points: dict[str, float]) -> Case:
+    least = min(points.values())
+    more = (When(**{field: key}, then=round(n)) for key, n in points.items() if n > least)
+    return Case(*more, default=Value(round(least)))
+
+
+def _with_its_techniques(pieces: QuerySet[Piece], techniques: list[Demand]) -> set[int]:
+    """The most promising at each level, for each technique and each way of having it."""
+    if not techniques:
+        return set()
     having = pieces.filter(techniques__overlap=[each.name for each in techniques])
-    rows = having.order_by("-promise", "pk").values_list(*_COLUMNS) if techniques else ()
-    taken: Counter[tuple[int, str, Fit, bool]] = Counter()
-    ids = []
-    for row in starmap(_Row, rows):
-        kinds = [
-            (row.level, each.name, each.fit_of(row), _has_ratio(row, each))
-            for each in techniques
-            if each.name in row.technique_marks
-        ]
-        if any(taken[kind] < EACH_TECHNIQUE for kind in kinds):
-            taken.update(kinds)
-            ids.append(row.pk)
-    return ids
+    rows = having.order_by("-promise", "pk").values_list("pk", "level", *map(_way, techniques))
+    found: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+    for pk, level, *ways in rows:
+        for number, way in enumerate(ways):
+            if way:
+                found[level, number, way].append(pk)
+    return {pk for ids in found.values() for pk in ids[:EACH_TECHNIQUE]}
 
 
-def _has_ratio(piece: _Row | Traits, demand: Demand) -> bool:
-    mark = piece.technique_marks.get(demand.name)
-    return bool(mark and demand.ratio and mark["ratio"] == demand.ratio)
+def _way(demand: Demand) -> Case:
+    """Tells apart the pieces that lack a technique, and those with the goal's hand or ratio."""
+    ratio = Q(**{f"technique_marks__{demand.name}__ratio": demand.ratio})
+    return Case(
+        When(~Q(techniques__contains=[demand.name]), then=0),
+        When(ratio if demand.ratio else demand.condition, then=2),
+        default=1,
+    )

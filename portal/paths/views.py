@@ -86,6 +86,8 @@ def forget(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _draft_in(query: QueryDict, answer: Readiness) -> SavedPath | None:
+    if "step" not in query:
+        return None
     steps = [piece.pk for piece in pieces_at(query.getlist("step")[:MOST_STEPS])]
     passed = [piece.pk for piece in pieces_at(query.getlist("passed")[-MOST_PASSED:])]
     return SavedPath(goal=answer.goal, steps=steps, passed=passed) if steps else None
