@@ -98,7 +98,7 @@ class Finder:
     def others(self, level: int, steps: list[Piece], passed: Collection[int]) -> list[int]:
         """More pieces that would do at a level, beside the steps."""
         stones = [each for each in self._in_character[level] if each.piece.pk not in passed]
-        taken, found = _Taken(self.ready, steps), []
+        taken, found = _Taken(self.ready, steps), list[int]()
         while len(found) < OTHERS_A_LEVEL and (best := self._best(stones, taken)):
             found.append(best.piece.pk)
             taken.add(best.piece, best.fits)

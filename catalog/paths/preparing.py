@@ -57,7 +57,7 @@ def place_in(ready: Readiness, demand: Demand, place: Place | Passage | None) ->
     """Such as "bars 5–8", or "bars 5–8 of movement II"."""
     part = "" if demand.piece == ready.goal else demand.piece.title.rpartition(": ")[2]
     part = re.sub(r"^([IVX]+)\. .*", r"movement \1", part)
-    return " of ".join(filter(None, [place and passage_place(place), part])) or "the goal"
+    return " of ".join(filter(None, [passage_place(place) if place else "", part])) or "the goal"
 
 
 def _preparation(ready: Readiness, demand: Demand, piece: Piece, turn: int) -> Preparation:

@@ -139,7 +139,9 @@ def _with_its_techniques(pieces: QuerySet[Piece], techniques: list[Demand]) -> s
     if not techniques:
         return set()
     having = pieces.filter(techniques__overlap=[each.name for each in techniques])
-    rows = having.order_by("-promise", "pk").values_list("pk", "level", *map(_way, techniques))
+    rows = having.order_by(F("promise").desc(), "pk").values_list(
+        "pk", "level", *map(_way, techniques)
+    )
     found: dict[tuple[int, int, int], list[int]] = defaultdict(list)
     for pk, level, *ways in rows:
         for number, way in enumerate(ways):

@@ -226,6 +226,11 @@ def test_repertoire_curricula_and_ticks_are_kept():
         "Silver Trout": ("want", None),
     }
     assert "Moonlight" in words(signed_in("ada").get("/repertoire/"))  # her saved path
+    path = api(f"paths/{row('savedpath')['goal_id']}")
+    assert (path["is_saved"], [each["id"] for each in path["steps"]]) == (
+        True,
+        row("savedpath")["steps"],
+    )
     curriculum = row("curriculum")
     (unit,) = api(f"curricula/{curriculum['id']}")["units"]
     titles = [each["title"] for each in unit["items"]]
