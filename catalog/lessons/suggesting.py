@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from catalog.books.queries import contents_of
@@ -13,13 +13,13 @@ from catalog.lessons.writing import Line
 from catalog.paths.outline import pieces_ahead
 from catalog.pieces.models import Piece
 from catalog.pieces.visibility import is_public
-from catalog.recommendations.for_student import next_for_student
+from catalog.recommendations.for_student import Aim, next_for_student, starting_level
 from catalog.students.repertoire import Status
 from catalog.students.standing import Standing
 from catalog.studio.models import Pupil
 from catalog.studio.progress import progress_in
 
-HOW_MANY, MOST_BEGUN = 4, 6
+HOW_MANY, FEWEST_SUITED, MOST_BEGUN = 4, 2, 6
 
 
 class Offer(NamedTuple):
@@ -38,8 +38,11 @@ def offers_for(pupil: Pupil) -> list[Offer]:
         sources.begun(), sources.in_curricula(), sources.in_book(), sources.on_paths()
     ):
         offers.setdefault(offer.line.piece or offer.line.title, offer)
-    suited = (each for each in sources.suited() if each.line.piece not in offers)
-    return [*offers.values(), *islice(suited, max(HOW_MANY - len(offers), 2))]
+    wanted = max(HOW_MANY, len(offers) + FEWEST_SUITED)
+    for offer in sources.suited():
+        if len(offers) < wanted:
+            offers.setdefault(offer.line.piece or offer.line.title, offer)
+    return list(offers.values())
 
 
 @dataclass
@@ -109,10 +112,15 @@ class _Sources:
                 yield Offer(Line(path.goal), "The goal of their path.")
 
     def suited(self) -> Iterator[Offer]:
-        if (level := self.standing.level) is not None:
-            for each in next_for_student(self.standing, level, limit=2 * HOW_MANY):
-                if each.piece.pk not in self.passed:
-                    yield Offer(Line(each.piece), each.reason)
+        """At their level and a step above it in turn, since most weeks are no step up."""
+        level = starting_level(self.standing, next(iter(self.standing.liked(1)), None))
+        if level is None:
+            return
+        aims = Aim.CONSOLIDATE, Aim.STEP_UP
+        lists = [next_for_student(self.standing, level, aim, limit=HOW_MANY) for aim in aims]
+        for each in filter(None, chain.from_iterable(zip_longest(*lists))):
+            if each.piece.pk not in self.passed:
+                yield Offer(Line(each.piece), each.reason)
 
     def _is_new(self, item: Item) -> bool:
         if item.piece:

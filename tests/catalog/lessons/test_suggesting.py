@@ -38,10 +38,10 @@ def test_what_is_planned_comes_first_and_moves_on_with_the_lessons():
     ]
 
 
-def test_with_no_plan_next_pieces_are_offered_with_their_reasons():
+def test_with_no_plan_pieces_at_their_level_and_just_above_are_offered_with_reasons():
     pupil = make_pupil()
-    easy, _ = (make_piece(name, published_level=level) for name, level in (("A", 3), ("B", 9)))
+    level, above, _ = (make_piece(f"Level {n}", f"Ada {n}", published_level=n) for n in (2, 3, 9))
     assert offered(pupil) == []
     state_level(pupil.student, 2)
-    [(line, reason)] = offers_for(pupil)
-    assert (line.piece, bool(reason)) == (easy, True)
+    offers = [(line.piece, bool(reason)) for line, reason in offers_for(pupil)]
+    assert offers == [(level, True), (above, True)]
