@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 from collections.abc import Callable
+from typing import Any
 from uuid import UUID
 
 from csp.constants import NONE
@@ -21,9 +22,16 @@ from portal.recordings.access import visible_recording
 
 MOST_SYSTEMS = 1_000_000
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!;\s*q=0(?![.\d]*[1-9]))")
+_PICTURES_POLICY: dict[str, Any] = {
+    "default-src": [NONE],
+    "frame-ancestors": [NONE],
+    "sandbox": True,
+}
+as_a_picture = csp(_PICTURES_POLICY)
 
 
 @require_safe
+@as_a_picture
 def system(request: HttpRequest, id: UUID, layout: str, number: int) -> HttpResponse:
     return system_response(request, id, layout, number, is_upload=check_access(request, id))
 
@@ -41,11 +49,10 @@ def opening_line(request: HttpRequest, id: UUID) -> HttpResponse:
     return render(request, "engraving/_of_upload.html", context)
 
 
-@csp({"default-src": [NONE], "frame-ancestors": [NONE], "sandbox": True})  # type: ignore[arg-type]
 def system_response(
     request: HttpRequest, id: UUID, layout: str, number: int, *, is_upload: bool
 ) -> HttpResponse:
-    """One picture. The caller has decided that the asker may see it."""
+    """One picture, for a view `as_a_picture` which has decided that the asker may see it."""
     if layout not in LAYOUTS or number >= MOST_SYSTEMS:
         raise Http404
     picture = Engraving.objects.filter(pk=id).values_list(f"{layout}__{number}", flat=True)

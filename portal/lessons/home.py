@@ -10,7 +10,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from catalog.lessons.models import LessonEntry, Outcome
-from portal.engraving.views import map_response, system_response
+from portal.engraving.views import as_a_picture, map_response, system_response
 from portal.lessons.access import Home, for_home
 from portal.lessons.music import Music, check_picture
 from portal.lessons.printing import type_size
@@ -61,6 +61,7 @@ def notes(request: HttpRequest, home: Home, work: int) -> JsonResponse:
 
 
 @require_safe
+@as_a_picture
 @for_home
 def system(
     request: HttpRequest, home: Home, engraving: UUID, layout: str, number: int

@@ -17,10 +17,12 @@ from catalog.lessons.models import Lesson
 from catalog.lessons.reading import as_written, carried_over, current_work, lessons_of
 from catalog.lessons.suggesting import offers_for
 from catalog.lessons.writing import SavedAlready, delete_lesson, save_lesson
+from catalog.pieces.boards import BOARDS
 from catalog.search.query import MAX_QUERY_LENGTH
 from catalog.studio.models import Pupil
 from inference.errors import UnusableInput
 from portal.accounts.signed_in import for_members
+from portal.boards.choice import board_of
 from portal.lessons.access import lesson_or_404
 from portal.lessons.days import today_for
 from portal.lessons.forms import DayField, LessonForm
@@ -118,6 +120,7 @@ def _writing_page(
     current = current_work([pupil]).get(pupil.pk, [])
     context |= {
         "form": form,
+        "my_board": BOARDS.get(pupil.student.board) or board_of(request),
         "parts": form.parts,
         "today": today_for(request),
         "works": pupil.works.select_related("piece").in_bulk([row.work for row in form.rows]),

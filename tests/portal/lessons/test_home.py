@@ -109,6 +109,7 @@ def test_a_score_that_the_teacher_brought_opens_for_that_pupil_alone(client, pup
     page = html.fromstring(Client().get(score_url(pupil)).text)
     notes, picture = page.xpath("//@data-score-notes | (//img/@src)[1]")
     assert [Client().get(each).status_code for each in (notes, picture)] == [200] * 2
+    assert "sandbox" in Client().get(picture)["Content-Security-Policy"]
     of_tom = link_of(classmate)
     elsewhere = [picture.replace(link_of(pupil), start) for start in ("/", of_tom)]
     elsewhere += [f"{of_tom}scores/{each}/notes" for each in (ours, his)]
