@@ -79,7 +79,8 @@ def for_home(
     @wraps(view)
     def opened(request: HttpRequest, link: str, *args: Any, **kwargs: Any) -> HttpResponseBase:
         def signed_in(request: HttpRequest, user: User) -> HttpResponseBase:
-            pupil = get_object_or_404(Pupil, Q(teacher=user) | Q(account=user), pk=link)
+            is_theirs = Q(teacher=user) | Q(account=user, is_archived=False)
+            pupil = get_object_or_404(Pupil, is_theirs, pk=link)
             return view(request, Home(pupil, link), *args, **kwargs)
 
         if _is_an_id(link):

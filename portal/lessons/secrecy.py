@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from portal.proxies import View
 
-_SECRET = re.compile(r"(/week/)[\w-]{19,}")
+_SECRET = re.compile(r"(/week/|/join/)[\w-]{19,}")  # an invitation opens a record too
 
 
 def keep_weeks_private(get_response: View) -> View:

@@ -61,6 +61,9 @@ def test_a_pupil_who_has_joined_sees_the_week_without_the_teachers_name_for_them
     page = client.get(f"/week/{pupil.pk}/").text
     assert "Scales" in page
     assert not re.search(f"slow|Fees|{secret_of(pupil)}", page)
+    pupil.is_archived = True
+    pupil.save()
+    assert client.get(f"/week/{pupil.pk}/").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -128,3 +131,5 @@ def test_no_log_has_the_link(pupil, caplog):
     Client(enforce_csrf_checks=True).post(link_of(pupil))
     logging.getLogger("gunicorn.access").warning("%(r)s", {"r": f"GET {link_of(pupil)}"})
     assert (caplog.text.count("/week/…/"), secret_of(pupil) in caplog.text) == (3, False)
+    logging.getLogger("gunicorn.access").warning("GET /join/%s/", pupil.token)
+    assert pupil.token not in caplog.text
