@@ -14,6 +14,7 @@ from catalog.sheets.grids import SAMPLE, Grid, GridRow, check_sheet_size
 from catalog.sheets.text import WHOLE_LINES, decode, grid_of, without_marks
 from catalog.sheets.workbooks import grids_of, is_workbook
 from catalog.studio.exam_dates import is_like_a_date
+from catalog.studio.typed_lines import WEEKDAY, Said, pupils_on
 from inference.errors import UnusableInput
 
 _PUPIL = "(?:pupil|student|child|learner)s?(?: s)?"
@@ -26,10 +27,7 @@ _HEADINGS = {
     "book": "(?:(?:method|lesson|current|tutor) )?books?|method",
     "exam": "(?:next )?exam(?:ination)?(?: date| day)?|date of exam|date",
 }
-_BULLET = re.compile(r"^(?:\d{1,3}[.)]|[-*•–·]) +")
-_APART = re.compile(r" [-–—] |: | ?[()]")  # as in “Mia – Grade 3” and “Mia (Faber 2A)”
 _NO_PUPIL = re.compile(r"(?i)\b(?:pupils|students|studio|register|term|totals?|exported)\b|:$")
-_WEEKDAY = re.compile(r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tue|wed|thur?s?|fri")
 
 
 @dataclass
@@ -48,9 +46,7 @@ def roster_rows(content: bytes | str) -> list[Row]:
         return list(_under_headings(rows[rows.index(header) :]))
     if any(sum(bool(_meaning(each)) for each in row.filled) > 1 for row in rows[:SAMPLE]):
         raise UnusableInput("No column is headed “Name” or “Pupil”. Head the pupils’ column so.")
-    if len(rows) == 1 and grid.separator in (",", ";") and _are_names(rows[0].filled):
-        return [Row(1, {"name": name.removeprefix("and ")}) for name in rows[0].filled]
-    return [_guessed(row, grid.separator) for row in rows]
+    return [_guessed(number, said) for number, said in pupils_on(rows, grid.separator)]
 
 
 def _grid(content: bytes | str) -> Grid:
@@ -113,18 +109,10 @@ def _under_headings(rows: list[GridRow]) -> Iterator[Row]:
         yield _judged(Row(row.number, cells))
 
 
-def _guessed(row: GridRow, separator: str) -> Row:
-    """Tells the cells of a row that has no header by what they hold."""
-    found = Row(row.number)
-    values = [" ".join(each.split()) for each in row.filled if not signs.has_contact(each)]
-    if len(values) > 1 and values[0].rstrip(".").isdecimal():  # the row's own number
-        del values[0]
-    name, *rest = _parted(values[0]) if values else [""]
-    rest += values[1:]
-    if len(values) > 1 and rest[0] == values[1] and " " not in name and _are_names(rest[:1], 1):
-        name += f"{', ' if separator == ',' else ' '}{rest.pop(0)}"
-    found.cells["name"] = name
-    for value in rest:
+def _guessed(number: int, said: Said) -> Row:
+    """Tells the details that stand under no heading by what they hold."""
+    found = Row(number, {"name": said.name})
+    for value in said.details:
         if board_named(value) in EXAM_BOARDS:
             found.cells.setdefault("board", value)
         elif _is_a_grade(value) or (value.isdecimal() and "board" in found.cells):
@@ -136,35 +124,15 @@ def _guessed(row: GridRow, separator: str) -> Row:
     return _judged(found)
 
 
-def _parted(text: str) -> list[str]:
-    """A name, and whatever follows it in the same cell."""
-    name, *rest = _APART.split(_BULLET.sub("", text))
-    if (grade := signs.NAMED_GRADE.search(name[: signs.LONGEST_SIGN])) and grade.start():
-        name, rest = name[: grade.start()], [name[grade.start() :], *rest]
-    rest = [each.strip() for each in rest if each.strip()]
-    if not any(_is_a_grade(each) or is_like_a_date(each) or board_in(each) for each in rest):
-        return [_BULLET.sub("", text)]  # “Mia (Tuesday)” tells one Mia from another
-    return [name.strip(" ,"), *rest]
-
-
 def _is_a_grade(text: str) -> bool:
     """A bare number is none, since it may be an age."""
     return signs.is_a(signs.GRADE, text) and not text[0].isdigit()
-
-
-def _are_names(values: list[str], fewest: int = 3) -> bool:
-    def is_a_name(text: str) -> bool:
-        is_other = board_in(text) in EXAM_BOARDS or _is_a_grade(text) or _WEEKDAY.fullmatch(text)
-        is_short = len(text.split()) <= (1 if fewest == 1 else 4)
-        return is_short and not (is_other or re.search(r"[\d@]", text))
-
-    return len(values) >= fewest and all(map(is_a_name, values))
 
 
 def _judged(row: Row) -> Row:
     name = row.cells["name"]
     if not re.search(r"[^\W\d]", name) or signs.has_contact(name):
         row.cells, row.others, row.why_left_out = {"name": ""}, [], "It has no name."
-    elif _NO_PUPIL.search(name) or _WEEKDAY.fullmatch(name) or _meaning(name) or _is_a_grade(name):
+    elif _NO_PUPIL.search(name) or WEEKDAY.fullmatch(name) or _meaning(name) or _is_a_grade(name):
         row.why_left_out = "It looks like a heading."
     return row

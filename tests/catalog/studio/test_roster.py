@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from catalog.pieces.boards import BOARDS
 from catalog.sheets.writing import write_xlsx
 from catalog.studio.roster import enrol, read_roster
 from inference.errors import UnusableInput
@@ -63,10 +64,32 @@ def test_a_list_is_read_however_it_is_kept(teacher, content):
         ),
         ("Name,Grade\nMia\tLi,", ["Mia Li"]),
         ("Mia, 9, 07700 900123\nTom, 3/4/2018", ["Mia", "Tom"]),
+        ("Mia (9)\nTom aged 7\nAda - 9 years old\nBo born 3/4/2018", ["Mia", "Tom", "Ada", "Bo"]),
+        ("Mia - mum 07700 900123\nTom <tom@example.org>\nAda, beginner", ["Mia", "Tom", "Ada"]),
+        ("Mia, Aria and Tom", ["Mia", "Aria", "Tom"]),
+        ("Mia Ödman, Tom Li", ["Mia Ödman", "Tom Li"]),
+        ("Monday: Mia, Tom\nAda, Bo, Cy\nDi", ["Mia", "Tom", "Ada", "Bo", "Cy", "Di"]),
+        ("Li, Tom\nHoliday, Bo\nvan Berg, Mia", ["Li, Tom", "Holiday, Bo", "van Berg, Mia"]),
+        ("Mia Ödman\tEva\nTom Li\tWei", ["Mia Ödman", "Tom Li"]),
+        ("1.Mia\n2 Tom\n4pm Ada\nSat 17.00-17.30 Sun Li", ["Mia", "Tom", "Ada", "Sun Li"]),
     ],
 )
 def test_names_stay_names_and_an_age_or_a_birthday_is_not_taken(teacher, text, names):
     assert read(teacher, text) == [(name, "", None) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Mia, grade 3\nTom (9), Faber 2A", "Mia"),
+        ("Mia G3, Tom Faber 2A", "Mia"),
+        ("Mon 4pm - Mia working towards grade 3\nTue\t16:30\tTom\tFaber 2A", "Mia"),
+        ("Ödman, Mia - Grade 3 exam in spring\nTom 07700 900123 (Faber 2A)", "Ödman, Mia"),
+    ],
+)
+def test_a_grade_is_found_wherever_it_is_typed(teacher, text, name):
+    expected = [(name, "abrsm:3", None), ("Tom", "faber:2a", None)]
+    assert read(teacher, text, board=BOARDS["abrsm"]) == expected
 
 
 def test_a_date_that_reads_two_ways_goes_by_the_others_or_is_remarked_on(teacher):
@@ -83,6 +106,9 @@ def test_what_is_not_understood_is_said_and_the_pupil_is_still_added(teacher):
         teacher, "Name,Grade,Book,Exam\nMia,ABRSM 14,Unheard Of,soon\nTom,,piano town lessons 1,"
     )
     assert (mia.is_new, len(mia.remarks), tom.details.book) == (True, 3, book)
+    assert read_roster(teacher, "Tom, Piano Town Lessons Level 1")[0].details.book == book
+    with pytest.raises(UnusableInput, match="Give each pupil a line"):
+        read_roster(teacher, "Mia, " * 101)
     with pytest.raises(UnusableInput, match="No column is headed"):
         read_roster(teacher, "Grade,Book\nABRSM 3,")
     with pytest.raises(UnusableInput, match="1,000 rows"):
