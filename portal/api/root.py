@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -30,8 +31,15 @@ _REFUSAL = {"description": "Refused", "content": {"application/json": {"schema":
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """With what Ninja leaves out: the errors, and where a token is optional."""
-        schema = super().get_openapi_schema(**options)
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        """With what Ninja leaves out: the errors, and where a token is optional.
+
+        It is kept, since it takes most of a second to make and anybody may ask for it.
+        """
+        schema = super().get_openapi_schema()
         for path, operations in schema["paths"].items():
             for operation in operations.values():
                 operation["responses"]["4XX"] = _REFUSAL

@@ -11,6 +11,7 @@ import pytest
 from django.apps import apps
 from django.db import connection, transaction
 from django.db.models import Q
+from django.http import QueryDict
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLPattern, get_resolver
@@ -32,7 +33,7 @@ pytestmark = pytest.mark.django_db
 SECRET = "Private words"
 OF_LIBRARIES = ("admin/", "accounts/")
 FORM = "application/x-www-form-urlencoded"
-ACTIONS = ("remove", "share", "publish", "lock", "replace", "move")
+ACTIONS = ("remove", "share", "publish", "lock", "replace", "move", "restore")
 
 
 def routes(patterns, prefix=""):
@@ -110,6 +111,22 @@ def victim():
     return ids, others
 
 
+@pytest.fixture
+def each_action(monkeypatch):
+    """Gives the actions to send a form with: only the first, if nothing looks at which it is."""
+    looked_at, look = set(), QueryDict.__getitem__
+    monkeypatch.setattr(
+        QueryDict, "__getitem__", lambda form, name: looked_at.add(name) or look(form, name)
+    )
+
+    def each_action(first, *others):
+        looked_at.clear()
+        yield first
+        yield from others if "action" in looked_at else ()
+
+    return each_action
+
+
 def address_of(route, ids, others):
     """The id of the victim's thing that the route is about, if any, and the route filled in."""
     own_id = next(
@@ -145,38 +162,58 @@ def their_rows():
     return rows
 
 
-def test_nobody_reads_or_changes_what_is_anothers(victim):
+@pytest.fixture
+def no_turns(settings):
+    """Spares each request the lock of `OnceOnly`, which does no more for one without a key."""
+    settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if each != "portal.once.OnceOnly"]
+
+
+def signed_in(user):
+    """A client with the user's session and token."""
+    client = Client(headers={"Authorization": f"Bearer {issue_token(user, 'test')}"})
+    client.force_login(user)
+    client.get("/api/pupils")  # a token notes its first use of the day
+    return client
+
+
+@pytest.mark.parametrize("asker", ["visitor", "stranger"])
+def test_nobody_reads_or_changes_what_is_anothers(victim, each_action, no_turns, asker):
     ids, others = victim
-    before, stranger = their_rows(), Client()
-    for (index, route), client in product(enumerate(ROUTES), (Client(), stranger)):
-        if client is stranger:
-            stranger.force_login(user := make_user(f"stranger{index}"))
-            stranger.defaults["HTTP_AUTHORIZATION"] = f"Bearer {issue_token(user, 'test')}"
+    before, client = their_rows(), Client() if asker == "visitor" else signed_in(make_user(asker))
+    form = {
+        "curriculum": ids["curricula"],
+        "unit": ids["curricula/units"],
+        "recording": ids["recordings"],
+        "pupil": ids["pupils"],
+        "piece": others["slug"],
+        "title": "x",
+        "status": "want",
+        **{"day": "2025-03-04", "note": "x", "save": "", "revoke": ""},
+    }
+    body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
+    body |= {"day": "2025-03-04", "note": "x", "version": "1.1"}
+    for route in ROUTES:
         own_id, url = address_of(route, ids, others)
-        form = {
-            "curriculum": ids["curricula"],
-            "unit": ids["curricula/units"],
-            "recording": ids["recordings"],
-            "title": "x",
-            "status": "want",
-            **{"day": "2025-03-04", "note": "x", "save": "", "revoke": ""},
-        }
         answers = [client.get(url), client.delete(url)]
         if url.startswith("/api/"):
-            body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
-            body |= {"day": "2025-03-04", "note": "x", "version": "1.1"}
             answers += [
                 send(url, body, "application/json")
                 for send in (client.post, client.put, client.patch)
             ]
         else:
-            answers += [client.post(url, form | {"action": each}) for each in ACTIONS]
+            answers += [
+                client.post(url, urlencode(form | {"action": each}), FORM)
+                for each in each_action(*ACTIONS)
+            ]
         for answer in answers:
             assert SECRET.encode() not in answer.getvalue(), url
+            assert answer.status_code != 429, url
             if own_id and "<" in route.partition("/")[2]:
                 is_sent_to_sign_in = answer.get("Location", "").startswith("/accounts/login/")
                 assert answer.status_code in (401, 404, 405) or is_sent_to_sign_in, url
     assert their_rows() == before
+    is_signed_in = {client.get(url).status_code == 200 for url in ("/pupils/", "/api/pupils")}
+    assert is_signed_in == {asker == "stranger"}  # to the last route
 
 
 def test_a_link_for_home_opens_one_pupils_week_and_nothing_else(victim):
@@ -201,26 +238,30 @@ def test_a_link_for_home_opens_one_pupils_week_and_nothing_else(victim):
     assert home.get(record.get_absolute_url()).url.startswith("/accounts/login/")
 
 
-def test_a_pupils_routes_are_closed_to_their_own_account_and_to_another_teacher(victim):
-    """The other teacher asks through a pupil of their own, for the things of the victim's."""
+def test_a_pupils_record_is_open_to_their_teacher_alone(victim, no_turns):
+    """Not to their own account, and not to a classmate's, though it is a moderator and an admin.
+
+    Another teacher asks through a pupil of their own, for the things of the victim's.
+    """
     ids, others = victim
     record, own = Pupil.objects.get(), make_pupil("Tom")
+    classmate = make_user("classmate", is_staff=True, is_superuser=True)
+    make_pupil("Ada", record.teacher, account=classmate)
     theirs = {"pupils": record.student.paths.get().pk}, others | {"pupil": own.pk}
+    of_the_teacher, of_both = (
+        [address_of(route, ids, others)[1] for route in ROUTES if re.match(start, route)]
+        for start in ("(api/)?(pupils|lessons|takes|studies).*<", "(week|teachers|assignments)/<")
+    )
     asked = [
-        (record.account, address_of(route, ids, others)[1])
-        for route in ROUTES
-        if re.match("(api/)?pupils/<", route)
-    ] + [
+        *product((record.account, classmate), of_the_teacher),
+        *product([classmate], of_both),
         (own.teacher, address_of("pupils/<pupil>/repertoire/paths/<id>/delete/", *theirs)[1]),
         (own.teacher, f"/pupils/{own.pk}/items/{others['item']}/"),
         (own.teacher, f"/pupils/{own.pk}/assign/"),
         (own.teacher, f"/api/pupils/{own.pk}/ticks/{others['item']}"),
     ]
-    clients, form = {}, {"curriculum": ids["curricula"], "status": "learned"}
-    for user in (record.account, own.teacher):
-        clients[user] = Client(headers={"Authorization": f"Bearer {issue_token(user, 'test')}"})
-        clients[user].force_login(user)
-        clients[user].get("/api/pupils")  # a token notes its first use of the day
+    form = {"curriculum": ids["curricula"], "status": "learned"}
+    clients = {user: signed_in(user) for user in (record.account, classmate, own.teacher)}
     before = their_rows()
     for user, url in asked:
         client = clients[user]
@@ -235,7 +276,7 @@ def writes_in(queries):
     return [sql for sql in changes if "catalog_tally" not in sql and "catalog_receipt" not in sql]
 
 
-def test_no_route_writes_again_when_it_is_sent_twice(victim):
+def test_no_route_writes_again_when_it_is_sent_twice(victim, each_action):
     ids, others = victim
     User.objects.update(is_staff=True, is_superuser=True)
     browser, wrote = Browser(user := User.objects.get(username="teacher")), set()
@@ -253,8 +294,8 @@ def test_no_route_writes_again_when_it_is_sent_twice(victim):
                 for method in ("POST", "PUT", "DELETE")
             ]
         else:
-            actions = ("remove", "replace", "refit") if re.search("change|act", url) else ("",)
-            sendings = [("POST", url, urlencode(page | {"action": a}), FORM) for a in actions]
+            actions = each_action("remove", "replace", "refit")
+            sendings = (("POST", url, urlencode(page | {"action": a}), FORM) for a in actions)
         for sending in sendings:
             with transaction.atomic():
                 twin = browser.twin()
