@@ -19,6 +19,8 @@ NOTHING_RESTS_ON = (
     *(models.AbuseReport, models.ApiToken, models.Comment, models.Curriculum, models.Opinion),
     *(models.Engraving, models.Recording, models.Tally, models.Worker),
 )
+BULKY = ("vector", "overview", "file", "sound", "cut", "map", "narrow", "wide")
+SECRET = ("token", "share_token", "secret", "private_note")
 
 
 class Overview(admin.ModelAdmin[Any]):
@@ -42,8 +44,7 @@ class Overview(admin.ModelAdmin[Any]):
 
 
 def overview(model: type[Model], columns: str, filters: str = "", search: str = "") -> None:
-    unshown = ("vector", "overview", "token", "share_token", "file", "cut", "map", "narrow", "wide")
-    hidden = [field.name for field in model._meta.fields if field.name in unshown]
+    hidden = [field.name for field in model._meta.fields if field.name in (*BULKY, *SECRET)]
     admin.site.register(
         model,
         Overview,
@@ -62,7 +63,7 @@ overview(
     "piece__title",
 )
 overview(models.ApiToken, "name user created last_used", search="user__username")
-overview(models.Assignment, "curriculum pupil", search="curriculum__title")
+overview(models.Assignment, "curriculum pupil_id", search="curriculum__title")
 overview(models.Comment, "text user correction created", search="text user__username")
 overview(
     models.Correction,
@@ -73,6 +74,7 @@ overview(
 overview(
     models.Curriculum, "title owner is_published changed", "is_published", "title owner__username"
 )
+overview(models.Dismissal, "take_id kind start end", "kind")
 overview(
     models.Edit, "piece source author reason created", "source", "piece__title author__username"
 )
@@ -80,9 +82,12 @@ overview(models.EditionLoad, "__str__ file_name step status created", "step stat
 overview(models.Engraving, "rendition_id part status error", "status part")
 overview(models.FormerSlug, "slug piece", search="slug")
 overview(models.Hiding, "__str__ moderator created")
+overview(models.HomeLink, "pupil_id", search="pupil__teacher__username")
 overview(models.Incipit, "rendition_id")
 overview(models.Import, "source created status message", "status")
 overview(models.Item, "__str__ unit removed", search="title unit__curriculum__title")
+overview(models.Lesson, "pupil_id day created", search="pupil__teacher__username")
+overview(models.LessonEntry, "lesson_id work_id outcome", "outcome")
 overview(models.Listing, "piece board grade source", "board", "piece__title source")
 overview(models.BookEntry, "book piece position page", search="book__title piece__title")
 overview(models.LoadedEdition, "digest loaded")
@@ -124,6 +129,9 @@ overview(
     models.SourceRecord, "reference source piece is_dismissed", "source is_dismissed", "reference"
 )
 overview(models.Student, "__str__ stated_level span changed", search="user__username")
+overview(models.Study, "id user pupil_id piece created", search="user__username piece__title")
+overview(models.Take, "id status attempts error created", "status", "id")
+overview(models.TakeComment, "take_id at created")
 overview(models.Tally, "key count ends", search="key")
 overview(models.TechniqueRuling, "piece technique verdict", "technique verdict", "piece__title")
 overview(models.Tick, "__str__")
@@ -133,4 +141,5 @@ overview(
     models.Video, "video_id piece health checked check_failure", "health", "video_id piece__title"
 )
 overview(models.Vote, "correction user approves counts", "approves counts", "user__username")
+overview(models.Work, "id pupil_id piece", search="piece__title")
 overview(models.Worker, "name device transcriber seen")

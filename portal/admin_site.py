@@ -11,7 +11,7 @@ SECTIONS = {
     "Accounts": "User EmailAddress Group ApiToken",
     "Moderation": "ReviewItem Correction Comment Vote Opinion AbuseReport Hiding",
     "Recordings and grading": "Recording Screening Rendition Analysis SiteHead SiteEncoder Worker",
-    "Teaching": "Curriculum Unit Item PendingList Pupil Assignment Tick",
+    "Teaching": "Curriculum Unit Item PendingList Pupil Assignment Tick Lesson Study Take",
     "Students": "Student RepertoireEntry SavedPath",
     "Imports": "Import EditionLoad SourceRecord LoadedEdition OpenEdition Engraving",
 }

@@ -1,6 +1,5 @@
 """All that Gradus holds about a user, as a zip file."""
 
-import re
 import zipfile
 from typing import IO, Any
 
@@ -8,14 +7,20 @@ from django.db.models import F, QuerySet
 
 from catalog.accounts.models import User
 from catalog.curricula.plan import Plan
-from catalog.curricula.sheets import curriculum_rows
 from catalog.lessons.export import lesson_facts
 from catalog.lists.pending import unfinished_lists
 from catalog.naming.identity import slug
 from catalog.personal_data.pupils import write_pupil
-from catalog.personal_data.records import PIECE, as_json, record_facts
+from catalog.personal_data.records import (
+    PIECE,
+    as_json,
+    record_facts,
+    reference_facts,
+    write_plan,
+    write_recording,
+)
+from catalog.plumbing.archives import suffix_of
 from catalog.recordings.uploads import recordings_of
-from catalog.sheets.writing import write_csv
 from catalog.students.models import Student
 from catalog.studio.models import Pupil
 from catalog.takes.export import write_takes
@@ -25,24 +30,18 @@ def export_account(user: User, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         takes = write_takes(archive, user.studies.all(), "takes")
         lessons = [_as_a_pupil(archive, each) for each in user.teachers.select_related("teacher")]
-        facts = _facts(user) | {"takes": takes, "lessons": lessons}
+        references = reference_facts(user.studies.all())
+        facts = _facts(user) | {"takes": takes, "references": references, "lessons": lessons}
         archive.writestr("account.json", as_json(facts))
         for pupil in user.pupils.select_related("account", "book"):
             write_pupil(archive, pupil, f"pupils/{slug(pupil.name)[:60]}-{pupil.pk}/")
         for curriculum in user.curricula.all():
-            name = f"curricula/{slug(curriculum.title)[:60]}-{curriculum.pk}.csv"
-            archive.writestr(name, write_csv(curriculum_rows(Plan.of(curriculum))))
+            write_plan(archive, Plan.of(curriculum))
         for pending in unfinished_lists(user):
-            suffix = re.search(r"(\.[a-z0-9]{1,8})?$", pending.file_name.lower() or ".txt")
-            name = f"lists/{pending.pk}{suffix[0] if suffix else ''}"
+            name = f"lists/{pending.pk}{suffix_of(pending.file_name or '.txt')}"
             archive.writestr(name, bytes(pending.content))
         for recording in recordings_of(user):
-            upload = recording.rendition.file
-            if upload.name and upload.storage.exists(upload.name):
-                suffix = re.search(r"(\.[a-z0-9]{1,8})?$", recording.name.lower())
-                name = f"recordings/{recording.pk}{suffix[0] if suffix else ''}"
-                with upload.open("rb") as stored, archive.open(name, "w") as copy:
-                    copy.writelines(stored.chunks())
+            write_recording(archive, recording)
 
 
 def _facts(user: User) -> dict[str, Any]:

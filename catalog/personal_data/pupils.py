@@ -4,24 +4,29 @@ import zipfile
 from typing import IO
 
 from catalog.curricula.plan import Plan
-from catalog.curricula.sheets import curriculum_rows
 from catalog.lessons.export import lesson_facts
-from catalog.naming.identity import slug
-from catalog.personal_data.records import as_json, record_facts
-from catalog.sheets.writing import write_csv
+from catalog.personal_data.records import (
+    as_json,
+    record_facts,
+    reference_facts,
+    write_plan,
+    write_recording,
+)
+from catalog.recordings.uploads import recordings_of
 from catalog.students.models import Student
 from catalog.studio.models import Pupil
 from catalog.takes.export import write_takes
 
 
 def export_pupil(pupil: Pupil, file: IO[bytes]) -> None:
-    """Writes a zip file of the record, with the curricula that are assigned."""
+    """Writes a zip file of the record, with its curricula and the references that were brought."""
     with zipfile.ZipFile(file, "w") as archive:
         write_pupil(archive, pupil, "")
         for assignment in pupil.assignments.select_related("curriculum"):
-            plan = Plan.as_read_by(None, assignment.curriculum)
-            name = f"curricula/{slug(plan.curriculum.title)[:60]}-{plan.curriculum.pk}.csv"
-            archive.writestr(name, write_csv(curriculum_rows(plan)))
+            write_plan(archive, Plan.as_read_by(None, assignment.curriculum))
+        references = pupil.studies.values("chosen__recording")
+        for recording in recordings_of(pupil.teacher).filter(pk__in=references):
+            write_recording(archive, recording)
 
 
 def write_pupil(archive: zipfile.ZipFile, pupil: Pupil, folder: str) -> None:
@@ -37,5 +42,6 @@ def write_pupil(archive: zipfile.ZipFile, pupil: Pupil, folder: str) -> None:
         **record_facts(Student.objects.filter(pupil=pupil)),
         "lessons": lesson_facts(pupil),
         "takes": write_takes(archive, pupil.studies.all(), f"{folder}takes"),
+        "references": reference_facts(pupil.studies.all()),
     }
     archive.writestr(f"{folder}pupil.json", as_json(facts))

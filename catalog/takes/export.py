@@ -1,12 +1,12 @@
 """Takes for an export: their files as they came, what was found, and what was said."""
 
-import re
 import zipfile
 from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
 
+from catalog.plumbing.archives import suffix_of, write_stored
 from catalog.takes.models import Study, Take
 from catalog.takes.queries import takes_in
 
@@ -25,13 +25,8 @@ def write_takes(
 
 
 def _write_file(archive: zipfile.ZipFile, take: Take, folder: str) -> str | None:
-    if not take.file.storage.exists(take.file.name or ""):
-        return None
-    suffix = re.search(r"\.[a-z0-9]{1,8}$", take.name.lower())
-    name = f"{folder}/{take.created:%Y-%m-%d}-{take.pk}{suffix[0] if suffix else ''}"
-    with take.file.open("rb") as stored, archive.open(name, "w") as copy:
-        copy.writelines(stored.chunks())
-    return name
+    name = f"{folder}/{take.created:%Y-%m-%d}-{take.pk}{suffix_of(take.name)}"
+    return write_stored(archive, take.file, name)
 
 
 def _facts(take: Take, for_teacher: bool) -> dict[str, Any]:

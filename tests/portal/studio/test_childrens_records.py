@@ -9,11 +9,14 @@ import pytest
 from django.apps import apps
 from django.test import Client
 from django.utils import timezone
+from lxml import html
 
 from catalog.curricula.editing import create_curriculum
+from catalog.lessons.home_links import renew_link, secret_of
 from catalog.models import Item, Pupil, Student, Take, Unit
 from catalog.paths.changing import save_path
 from catalog.personal_data.leaving import delete_account
+from catalog.recordings.uploads import submit_recording
 from catalog.review.queue import refresh_queue
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.studio.marking import mark_for_pupil, tick_for_pupil
@@ -22,7 +25,7 @@ from catalog.takes.studies import begin_with_work
 from catalog.upkeep.housekeeping import expire_visitors_things
 from catalog.upkeep.stored_files import held_files
 from tests.factories import make_piece, make_pupil
-from tests.takes import make_take
+from tests.takes import make_take, score_file
 
 pytestmark = pytest.mark.django_db
 
@@ -82,6 +85,21 @@ def test_a_record_is_exported_alone_and_with_the_teachers_account(teacher, teach
     assert json.loads(whole["account.json"])["repertoire"] == []
 
 
+def test_an_export_has_the_comments_and_the_reference_of_that_pupils_takes(teacher, teach):
+    mia, tom = teach("Mia"), teach("Tom")
+    for pupil in (mia, tom):
+        brought = submit_recording(score_file(f"for {pupil}.musicxml"), pupil.teacher)
+        pupil.studies.update(chosen=brought.rendition)
+        pupil.studies.get().takes.get().comments.create(at=1, text=f"Well done, {pupil}")
+    files = unzipped(teacher.get(f"/pupils/{mia.pk}/export.zip"))
+    facts = json.loads(files["pupil.json"])
+    (reference,), (comment,) = facts["references"], facts["takes"][0]["comments"]
+    assert (reference["name"], comment["text"]) == ("for Mia.musicxml", "Well done, Mia")
+    name = f"recordings/{reference['recording']}.musicxml"
+    assert (files[name], len(files)) == (score_file().read(), 4)
+    assert name in unzipped(teacher.get("/account/export.zip"))
+
+
 def test_each_sides_export_leaves_out_what_is_the_others(teacher, teach, client, member):
     Pupil.objects.filter(pk=teach("Mia").pk).update(account=member)
     mark_piece(student_for(member), make_piece("Secret"), "learned")
@@ -104,11 +122,32 @@ def test_deleting_a_pupil_leaves_nothing_of_them_and_all_of_the_others(
     assert (counts(), file.storage.exists(file.name)) == (before, False)
 
 
-def test_pupils_go_with_their_teachers_account(clara, teach):
-    teach("Mia")
-    delete_account(clara)
-    left = {model.__name__ for model, count in counts().items() if count}
-    assert not left & {"Pupil", "Student", "RepertoireEntry", "Lesson", "Work", "Study", "Take"}
+@pytest.mark.parametrize("by", ["themselves", "an admin"])
+def test_pupils_go_with_their_teachers_account(
+    clara, teach, admin_client, by, django_capture_on_commit_callbacks
+):
+    before = counts()
+    renew_link(teach("Mia"))
+    take = Take.objects.get()
+    take.comments.create(at=1, text="Well done")
+    with django_capture_on_commit_callbacks(execute=True):
+        if by == "an admin":
+            admin_client.post(f"/admin/catalog/user/{clara.pk}/delete/", {"post": "yes"})
+        else:
+            delete_account(clara)
+    assert [model for model, count in counts().items() if count > before[model]] == []
+    assert not take.file.storage.exists(take.file.name)
+
+
+def test_the_admins_tables_list_no_name_and_show_no_link_or_private_note(admin_client, teach):
+    renew_link(mia := teach("Mia"))
+    for name in "pupil assignment student lesson lessonentry work homelink study take".split():
+        table, row = f"/admin/catalog/{name}/", apps.get_model("catalog", name).objects.get()
+        listed = html.fromstring(admin_client.get(table).text).get_element_by_id("result_list")
+        assert "Mia" not in listed.text_content(), name
+        page = admin_client.get(f"{table}{row.pk}/change/")
+        assert page.status_code == 200, name
+        assert not any(each in page.text for each in (secret_of(mia), mia.token, "is shy")), name
 
 
 def test_a_record_does_not_expire_as_a_visitors_does(teach):
