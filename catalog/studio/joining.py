@@ -16,7 +16,9 @@ INVITATION_HOLDS = timedelta(days=30)
 
 
 def open_invitations() -> QuerySet[Pupil]:
-    return Pupil.objects.filter(account=None, invited__gt=timezone.now() - INVITATION_HOLDS)
+    """One rests while its pupil is archived, or their teacher's account is closed."""
+    taught = Pupil.objects.filter(is_archived=False, teacher__is_active=True)
+    return taught.filter(account=None, invited__gt=timezone.now() - INVITATION_HOLDS)
 
 
 def invite(pupil: Pupil, sender: str = "") -> None:

@@ -12,8 +12,9 @@ from django.db.models import QuerySet
 from catalog.curricula.models import Item
 from catalog.pieces.models import Piece
 from catalog.students.models import RepertoireEntry, Student
-from catalog.students.repertoire import PLAYED, forget_piece, mark_piece, student_for
+from catalog.students.repertoire import PLAYED, Status, forget_piece, mark_piece, student_for
 from catalog.studio.models import Pupil, Tick
+from catalog.studio.progress import adds_to, shared_marks
 from inference.errors import UnusableInput
 
 MOST_AT_ONCE = 1000
@@ -27,7 +28,7 @@ def mark_for_pupil(
 
     That it is being learned, or learned, reaches a joined account. How hard it was does not.
     """
-    if not pupil.account:
+    if not pupil.account or (status == Status.LEARNING and _has_learned_unseen(pupil, piece)):
         return mark_piece(pupil.student, piece, status, feel, since)
     own, copies = student_for(pupil.account), _copies(pupil, piece)
     is_teachers_word = copies.exists() or not own.repertoire.filter(piece=piece).exists()
@@ -84,6 +85,19 @@ def pass_marks_on(pupil: Pupil, own: Student) -> None:
         (Tick(student=own, item_id=each.item_id) for each in pupil.student.ticks.all()),
         ignore_conflicts=True,
     )
+
+
+def _has_learned_unseen(pupil: Pupil, piece: Piece) -> bool:
+    """Whether the account has a *Learned* of its own, which the teacher has not been shown.
+
+    Setting the piece is then no answer to it, and must not take it away.
+    """
+    theirs = RepertoireEntry.objects.filter(student__user__teachers=pupil, piece=piece)
+    own = theirs.filter(status=Status.LEARNED).exclude(pk__in=_copies(pupil, piece)).first()
+    if not own:
+        return False
+    teachers = pupil.student.repertoire.filter(piece=piece).first()
+    return not (shared_marks([pupil]).contains(own) and adds_to(own, teachers))
 
 
 def _copies(pupil: Pupil, piece: Piece) -> QuerySet[RepertoireEntry]:

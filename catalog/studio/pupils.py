@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
+from django.utils import timezone
 
 from catalog.accounts.models import User
 from catalog.books.models import Book
@@ -12,6 +13,7 @@ from catalog.pieces.boards import OWN_LIST
 from catalog.pieces.conversion import grade_with_board
 from catalog.students.models import Student
 from catalog.students.repertoire import choose_board, state_grade, state_level
+from catalog.studio.exam_dates import YEARS_AHEAD
 from catalog.studio.models import Pupil
 from inference.errors import UnusableInput
 
@@ -59,6 +61,7 @@ def details_of(pupil: Pupil) -> Details:
 @transaction.atomic
 def revise_pupil(pupil: Pupil, details: Details) -> None:
     """Gives the pupil these details. A new book brings its own level, unless a grade comes too."""
+    check_exam_date(details.exam_date, pupil.exam_date)
     grade, book = details.grade, details.book
     if book and book != pupil.book:
         pupil.student.books.add(book)
@@ -68,6 +71,11 @@ def revise_pupil(pupil: Pupil, details: Details) -> None:
         set_grade(pupil, grade)
     pupil.name, pupil.book, pupil.exam_date = details.name, book, details.exam_date
     pupil.save(update_fields=["name", "book", "exam_date"])
+
+
+def check_exam_date(day: date | None, former: date | None) -> None:
+    if day and day != former and abs(day.year - timezone.localdate().year) > YEARS_AHEAD:
+        raise UnusableInput(f"The exam’s date is more than {YEARS_AHEAD} years from now.")
 
 
 @transaction.atomic

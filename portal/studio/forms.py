@@ -3,14 +3,12 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
-from django.utils import timezone
 
 from catalog.books.models import Book
 from catalog.pieces.boards import BOARDS, METHODS, PUBLIC_BOARDS, Board
 from catalog.sheets.grids import check_sheet_size
-from catalog.studio.exam_dates import YEARS_AHEAD
 from catalog.studio.models import LONGEST_NAME, Pupil
-from catalog.studio.pupils import Details, details_of
+from catalog.studio.pupils import Details, check_exam_date, details_of
 from inference.errors import UnusableInput
 from portal.students.forms import LevelField
 
@@ -49,9 +47,10 @@ class DetailsForm(forms.Form):
 
     def clean_exam_date(self) -> date | None:
         day: date | None = self.cleaned_data["exam_date"]
-        is_far = day and abs(day.year - timezone.localdate().year) > YEARS_AHEAD
-        if is_far and day != self.initial["exam_date"]:
-            raise forms.ValidationError(f"That is more than {YEARS_AHEAD} years from now.")
+        try:
+            check_exam_date(day, self.initial["exam_date"])
+        except UnusableInput as error:
+            raise forms.ValidationError(str(error)) from error
         return day
 
     @property

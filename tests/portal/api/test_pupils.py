@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from catalog.accounts.tokens import issue_token
 from catalog.curricula.editing import create_curriculum
@@ -26,9 +27,10 @@ def test_a_pupil_is_added_changed_archived_and_deleted(call):
     mia = call("post", body={"name": "Mia", "grade": "ABRSM 3", "book": book.key}, status=201)
     assert (mia["grade"], mia["book"], mia["needs_a_piece"]) == ("abrsm:3", book.key, True)
     at = f"/{mia['id']}"
-    changed = call("patch", at, {"book": None, "exam_date": "2040-03-14"})
-    assert changed == mia | {"book": None, "exam_date": "2040-03-14"}
-    call("patch", at, {"book": "none"}, 400)
+    change = {"book": None, "exam_date": f"{timezone.localdate().year + 1}-03-14"}
+    assert call("patch", at, change) == mia | change
+    for refused in ({"book": "none"}, {"exam_date": "0202-03-14"}):
+        call("patch", at, refused, 400)
     for wrong in ({"name": " "}, {"name": None}, {"grade": "ABRSM 99"}):
         call("patch", at, wrong, 422)
     call("patch", at, {"is_archived": True})

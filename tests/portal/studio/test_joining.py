@@ -1,16 +1,18 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
+from catalog.lessons.writing import delete_lesson
 from catalog.models import Item, Pupil, Rendition, Unit, User
 from catalog.personal_data.leaving import delete_account
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.studio.marking import forget_for_pupil, mark_for_pupil, tick_for_pupil
 from catalog.studio.progress import progress_in
 from tests.factories import make_analysis, make_piece, make_pupil, make_recording
+from tests.lessons import teach
 
 pytestmark = pytest.mark.django_db
 
@@ -58,6 +60,16 @@ def test_an_invitation_runs_out_and_can_be_withdrawn(client, member, teacher, mi
     link = invitation(teacher, mia)
     teacher.post(f"/pupils/{mia.pk}/end/")
     assert client.post(link).status_code == 404
+
+
+def test_an_invitation_rests_while_the_pupil_is_archived_or_the_teacher_is_blocked(teacher, mia):
+    link = invitation(teacher, mia)
+    Pupil.objects.update(is_archived=True)
+    assert Client().get(link).status_code == 404
+    Pupil.objects.update(is_archived=False)
+    assert Client().get(link).status_code == 200
+    User.objects.update(is_active=False)
+    assert Client().get(link).status_code == 404
 
 
 @pytest.mark.parametrize("ending", ["teacher", "student", "deleted account"])
@@ -125,6 +137,17 @@ def test_the_later_word_stands_and_the_teacher_is_told_whose_it_is(member, teach
     teacher.post(f"/pupils/{mia.pk}/pieces/{piece.slug}/mark/", {"status": "learning"})
     assert "0 of 1 learned" in teacher.get(mia.get_absolute_url()).text
     assert marks(member.student) == {"Minuet": "learning"}
+
+
+def test_setting_a_piece_spares_a_learned_that_the_teacher_never_saw(member, clara):
+    mia, piece = make_pupil("Mia", clara, account=member), make_piece()
+    mark_piece(student_for(member), piece, "learned", "easy", date(2019, 5, 1))
+    before = list(member.student.repertoire.values())
+    mark_for_pupil(mia, piece, "learning")
+    lesson = teach(mia, 3, piece)
+    assert marks(mia.student) == {"Minuet": "learning"}
+    delete_lesson(lesson)
+    assert list(member.student.repertoire.values()) == before
 
 
 def test_the_pupils_side_has_the_plans_weeks_and_notes_and_the_teachers_ticks(
