@@ -75,3 +75,7 @@ class BookEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.piece} in {self.book}"
+
+    @property
+    def has_a_place(self) -> bool:
+        return self.position is not None or self.page is not None

@@ -42,5 +42,10 @@ class Brief:
     def follows_a_book(self) -> bool:
         return bool(self.method or self.book)
 
+    @property
+    def keeps_to_its_books(self) -> bool:
+        """Whether every piece must be free, or in one of the books that the draft chooses."""
+        return self.follows_a_book or self.most_books is not None
+
     def day_after(self, weeks: float) -> date | None:
         return date.fromisoformat(self.starts) + timedelta(weeks=weeks) if self.starts else None

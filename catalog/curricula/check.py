@@ -55,7 +55,11 @@ class Check:
 
     @property
     def skills(self) -> dict[str, int]:
-        return {skill: sum(skill in piece.skills for piece in self.plan.pieces) for skill in SKILLS}
+        """Empty if the notes of most pieces are unknown, since then nothing can be said to lack."""
+        pieces = self.plan.pieces
+        if 2 * sum(bool(piece.span or piece.skills) for piece in pieces) < len(pieces):
+            return {}
+        return {skill: sum(skill in piece.skills for piece in pieces) for skill in SKILLS}
 
     @property
     def share_by_women(self) -> float:

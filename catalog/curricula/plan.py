@@ -88,4 +88,5 @@ class Plan:
 
     @property
     def untimed(self) -> int:
-        return sum(not item.seconds for item in self.items)
+        """A stretch of a book, which only a draft makes, is no piece to be timed."""
+        return sum(not item.seconds for item in self.items if item.piece or not item.slot)

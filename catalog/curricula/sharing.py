@@ -17,6 +17,15 @@ def readable_by(user: User | None) -> QuerySet[Curriculum]:
     return Curriculum.objects.filter(published | Q(owner=user) | Q(pk__in=assigned))
 
 
+def is_own_or_assigned(curriculum: Curriculum, user: User | None) -> bool:
+    if not user:
+        return False
+    return (
+        curriculum.owner_id == user.pk
+        or curriculum.assignments.filter(pupil__account=user).exists()
+    )
+
+
 def share_by_link(curriculum: Curriculum) -> None:
     Curriculum.objects.filter(pk=curriculum.pk, share_token=None).update(
         share_token=secrets.token_urlsafe(18)

@@ -21,6 +21,13 @@ from catalog.pieces.scores import imslp_page, imslp_search
 MOST_SECONDS = 1  # for finding the fewest books
 
 
+class Collection(NamedTuple):
+    """A composer's own set or album. A shop may know it where Gradus knows no book."""
+
+    composer_id: int
+    title: str
+
+
 class Volume(NamedTuple):
     key: str  # the book's, or the level of a lesson book that the catalogue lacks, as `faber:3a`
     book: Book | None
@@ -56,14 +63,17 @@ class Sources:
     unknown: list[Item] = field(default_factory=list)
 
     @classmethod
-    def of(cls, plan: Plan) -> Self:
-        """Each piece is named once: in a book that is had or needed, as free, or as neither."""
+    def of(cls, plan: Plan, *, for_the_pupil: bool = True) -> Self:
+        """Each piece is named once: in a book that is had or needed, as free, or as neither.
+
+        The books at the pupil's home count only `for_the_pupil`.
+        """
         pieces, sources = list(dict.fromkeys(plan.pieces)), cls()
         prefetch_related_objects(pieces, "parent")  # for its page at IMSLP
         holders, books = _holders(pieces)
         followed = [item for item in plan.items if _is_followed(item)]
         books |= Book.objects.in_bulk({item.book_id for item in followed} - {None, *books})
-        owned_keys = Brief.of(plan.curriculum).owned
+        owned_keys = Brief.of(plan.curriculum).owned if for_the_pupil else []
         owned = {pk for pk, book in books.items() if book.key in owned_keys}
         course = {item.book_id for item in followed if item.book_id}
         drafted = {item.book_id for item in plan.items if item.book_id}
@@ -89,6 +99,23 @@ class Sources:
                 sources.optional.append(Volume(books[pk].key, books[pk], its_own))
         sources.unknown = _untraced(plan, holders)
         return sources
+
+    @property
+    def to_ask_for(self) -> list[tuple[str, list[Item]]]:
+        """The items with no known source, those of one collection together under its title."""
+        groups: dict[Collection | Item, list[Item]] = defaultdict(list)
+        for item in self.unknown:
+            groups[(item.piece and collection_of(item.piece)) or item].append(item)
+        return [
+            (key.title if isinstance(key, Collection) else "", items)
+            for key, items in groups.items()
+        ]
+
+
+def collection_of(piece: Piece) -> Collection | None:
+    """An arrangement has none: its collection is the film or the game that its tune comes from."""
+    has_one = piece.collection and not piece.is_arrangement
+    return Collection(piece.composer_id, piece.collection) if has_one else None
 
 
 def is_free(piece: Piece) -> bool:

@@ -10,7 +10,7 @@ from catalog.curricula import editing
 from catalog.curricula.models import LONGEST_NOTES, Curriculum, Item, Unit
 from catalog.curricula.plan import Plan
 from catalog.curricula.programmes import RECITAL, check_programme
-from catalog.curricula.sharing import readable_by
+from catalog.curricula.sharing import is_own_or_assigned, readable_by
 from catalog.curricula.sources import Sources, Volume
 from catalog.syllabuses.exams import exam_with_key
 from inference.errors import UnusableInput
@@ -137,10 +137,10 @@ def _in_full(request: MembersRequest, curriculum: Curriculum) -> dict[str, Any]:
         )
 
     plan = Plan.as_read_by(request.user, curriculum)
-    units = plan.units.items()
+    units, is_theirs = plan.units.items(), is_own_or_assigned(curriculum, request.user)
     return vars(curriculum) | {
         "units": [vars(unit) | {"items": [item(each) for each in items]} for unit, items in units],
-        "sources": _sources(Sources.of(plan)),
+        "sources": _sources(Sources.of(plan, for_the_pupil=is_theirs)),
         "findings": check_programme(plan, exam_with_key(curriculum.programme)),
     }
 

@@ -39,7 +39,7 @@ def books(request: HttpRequest) -> HttpResponse:
 def book(request: HttpRequest, key: str) -> HttpResponse:
     book = get_object_or_404(Book, key=key)
     entries = list(contents_of(book))
-    placed = [each for each in entries if each.position is not None or each.page is not None]
+    placed = [each for each in entries if each.has_a_place]
     previous, following = neighbours_of(book)
     arrangers = {each.piece.arranger for each in entries if each.piece.is_arrangement}
     context = {

@@ -147,8 +147,9 @@ class DraftForm(TastesForm):
 
     @property
     def unfolded(self) -> set[str]:
-        """The folds that hold an error, or the exam."""
-        wanted = {*self.errors, *(["exam"] if self["exam"].value() else [])}
+        """The folds that hold an error, an exam or a place in the book."""
+        filled = (name for name in ("exam", "begun") if str(self[name].value() or 0) != "0")
+        wanted = {*self.errors, *filled}
         return {fold for fold, names in self.FOLDS.items() if wanted & set(names)}
 
     @property

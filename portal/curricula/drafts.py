@@ -10,9 +10,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from catalog.accounts.models import User
+from catalog.books.models import Book
+from catalog.books.queries import contents_of
 from catalog.curricula.drafting.draft import draft_curriculum
 from catalog.pieces.boards import OWN_LIST
 from catalog.pieces.conversion import grade_with_board
+from catalog.students.repertoire import Status
 from catalog.students.standing import Standing
 from catalog.studio.models import Pupil
 from catalog.syllabuses.exams import exams_to_plan
@@ -47,6 +50,8 @@ def _from_the_record(pupil: Pupil, standing: Standing) -> dict[str, Any]:
     is_there = grade and level in (None, level_of(grade))
     start = grade if is_there else "" if level is None else f"{OWN_LIST.key}:{level}"
     initial: dict[str, Any] = {"level_from": start, "book": pupil.book.title if pupil.book else ""}
+    if pupil.book:
+        initial["begun"] = _quarters_done(pupil.book, standing) * 25
     days = (pupil.exam_date - timezone.localdate()).days if pupil.exam_date else 0
     if days > 0 and grade:
         board, own = grade_with_board(grade)
@@ -54,3 +59,11 @@ def _from_the_record(pupil: Pupil, standing: Standing) -> dict[str, Any]:
         fitting = (each.key for each in exams if (each.board, each.grade) == (board, own))
         initial |= {"exam": next(fitting, ""), "weeks": min(math.ceil(days / 7), MOST_WEEKS)}
     return initial
+
+
+def _quarters_done(book: Book, standing: Standing) -> int:
+    """Judged by the last of its pieces that they have learned, where its order is known."""
+    in_order = [entry.piece_id for entry in contents_of(book) if entry.has_a_place]
+    learned = set(standing.entries.filter(status=Status.LEARNED).values_list("piece", flat=True))
+    last = max((n for n, piece in enumerate(in_order, 1) if piece in learned), default=0)
+    return min(4 * last // max(len(in_order), 1), 3)

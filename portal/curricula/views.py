@@ -23,7 +23,7 @@ from catalog.curricula.programmes import (
     programme_name,
     programmes_to_plan,
 )
-from catalog.curricula.sharing import readable_by
+from catalog.curricula.sharing import is_own_or_assigned, readable_by
 from catalog.curricula.sheets import curriculum_rows
 from catalog.curricula.sources import Sources
 from catalog.hiding import shown
@@ -69,11 +69,12 @@ def create(request: HttpRequest, user: User) -> HttpResponse:
 def show(request: HttpRequest, id: UUID | None = None, token: str = "") -> HttpResponse:
     curriculum = _readable(request, id, token)
     plan, exam = Plan.as_read_by(user_of(request), curriculum), exam_with_key(curriculum.programme)
+    is_theirs = bool(token) or is_own_or_assigned(curriculum, user_of(request))
     context = {
         "curriculum": curriculum,
         "plan": plan,
         "check": Check(plan),
-        "sources": Sources.of(plan),
+        "sources": Sources.of(plan, for_the_pupil=is_theirs),
         "skills": SKILLS,
         "programme": str(exam or programme_name(curriculum.programme)),
         "exam": exam,

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from catalog.curricula.drafting import pace
-from catalog.curricula.drafting.chooser import Chooser
+from catalog.curricula.drafting.filling import Filling
 from catalog.curricula.drafting.timetable import Timetable, weeks_for_exam
+from catalog.curricula.slots import Purpose
 from catalog.naming.styles import Style
 from catalog.naming.techniques import in_a_sentence
 from catalog.syllabuses.exams import Exam
@@ -12,17 +13,26 @@ from catalog.syllabuses.exams import Exam
 HURRIED = 0.6  # of the usual time
 
 
-def caveats(timetable: Timetable, chooser: Chooser, exam: Exam | None) -> Iterator[str]:
-    brief, spells = timetable.brief, timetable.spells
+def caveats(
+    timetable: Timetable, filling: Filling, exam: Exam | None, goals: list[int]
+) -> Iterator[str]:
+    brief, spells, chooser = timetable.brief, timetable.spells, filling.chooser
     stages = list(dict.fromkeys(spell.stage for spell in spells))
     if stages[0].name and not stages[-1].name:
         week = next(spell.first for spell in spells if not spell.stage.name)
         yield f"Gradus knows no further book of the series, so from week {week} it goes by level."
+    if brief.level_from == 0 and not brief.follows_a_book:
+        yield (
+            "This plan is for a pupil who can already read both staves. For a first year, draft "
+            "from a method’s first book."
+        )
     usual = _usual_weeks(timetable)
     if brief.level_to is not None and brief.weeks < HURRIED * usual:
         yield f"This is a fast climb: most pupils need about {usual} weeks for it."
     if exam:
         yield from _of_the_exam(timetable, exam)
+        if unprepared := _unprepared(goals, filling):
+            yield f"No easier step was found, or had room, towards {'; '.join(unprepared)}."
     within = "at these levels" if brief.most_books is None else "at these levels and in these books"
     for name in brief.techniques:
         if name not in chooser.training.reached:
@@ -41,6 +51,13 @@ def _usual_weeks(timetable: Timetable) -> int:
     if stages[0].name:
         return round(sum(each.weeks for each in stages) - timetable.brief.begun * stages[0].weeks)
     return pace.WEEKS_A_LEVEL * max(stages[-1].level - stages[0].level - 1, 0)
+
+
+def _unprepared(goals: list[int], filling: Filling) -> list[str]:
+    programme, slots = filling.chooser.programme, [item.slot for item in filling.items]
+    prepared = {slot["place"] for slot in slots if slot["purpose"] == Purpose.PREPARING}
+    lacking = [programme[n] for n in goals if n not in prepared]
+    return [f"{piece.composer.surname}’s {piece.title}" for piece in lacking]
 
 
 def _of_the_exam(timetable: Timetable, exam: Exam) -> Iterator[str]:

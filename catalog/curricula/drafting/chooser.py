@@ -1,9 +1,12 @@
 """Filling a draft's slots with pieces, one after another."""
 
+from copy import copy, deepcopy
 from dataclasses import replace
 from itertools import islice
+from typing import Self
 
 from django.db.models import Q
+from django.utils.text import capfirst
 
 from catalog.analyses.skills import SKILLS
 from catalog.analyses.techniques import Degree
@@ -21,6 +24,7 @@ from catalog.curricula.drafting.techniques import Training
 from catalog.curricula.drafting.variety import Variety
 from catalog.curricula.models import Item
 from catalog.curricula.slots import Purpose, Slot
+from catalog.curricula.sources import Collection, collection_of
 from catalog.pieces.models import Composer, Piece
 from catalog.recommendations.anchors import anchors_of
 from catalog.recommendations.kinship import kin_of
@@ -30,7 +34,8 @@ from inference.levels import LEVELS
 SHORTLIST = 300
 NEARLY_THROUGH = 0.8  # a level
 # What these add to a piece's worth:
-OWNED, ON_THE_SHELF, OPENED, FREE, UNTRACED = 2.4, 2.1, 1.5, 1.2, -0.1
+OWNED, ON_THE_SHELF, OPENED, FREE, UNTRACED, NAMELESS = 2.4, 2.1, 1.5, 1.2, -0.1, -2.5
+A_COMPANION = 0.3  # for each of up to two other pieces that its collection could give
 IN_STYLE, LIKENESS = 3.6, 2.5
 
 
@@ -40,7 +45,15 @@ class Chooser:
         self.variety, self.training = Variety(), Training(stock.brief.techniques)
         self.shelf = set(stock.owned)  # the ids of the books that the pupil will have
         self.programme: dict[int, Piece] = {}  # of the exam, by place
-        self._opened: set[int] = set()  # other books that a piece has been taken from
+        self.is_closed = False  # nothing more is to be bought, but for a style that is wanted
+        self._opened: set[int | Collection] = set()  # what else a piece has been taken from
+
+    def with_shelf(self, shelf: set[int], *, is_closed: bool = False) -> Self:
+        """A copy, which can fill slots and leave this one as it is."""
+        other = copy(self)
+        other.variety, other.training = deepcopy((self.variety, self.training))
+        other.shelf, other.is_closed, other._opened = shelf, is_closed, set(self._opened)
+        return other
 
     def note(self, item: Item) -> None:
         """The item comes next, whoever chose it."""
@@ -50,6 +63,8 @@ class Chooser:
             self.training.note(slot.technique, item.piece)
         if item.book_id:
             self._opened.add(item.book_id)
+        elif item.piece and (collection := collection_of(item.piece)):
+            self._opened.add(collection)
 
     def fill(self, slot: Slot) -> Item | None:
         """Finds a piece for the slot's own end, or failing that, any piece of its level."""
@@ -93,11 +108,24 @@ class Chooser:
     def convenience(self, piece: Piece) -> float:
         """How little trouble it is to get the score."""
         books = [self._handiness(entry.book_id) for entry in self.stock.entries[piece.pk]]
-        free = FREE + 0.2 * piece.has_score if piece.pk in self.stock.free else UNTRACED
-        return max([free, *books])
+        if piece.pk in self.stock.free:
+            return max([FREE + 0.2 * piece.has_score, *books])
+        if books:
+            return max(books)
+        if not (collection := collection_of(piece)):
+            return NAMELESS if piece.is_arrangement and not piece.arranger else UNTRACED
+        if collection in self._opened:
+            return OPENED
+        return UNTRACED + A_COMPANION * min(len(self.stock.collections[collection]) - 1, 2)
 
     def is_at_hand(self, piece: Piece) -> bool:
         return piece.pk in self.stock.free or self._is_on_the_shelf(piece)
+
+    def _can_get(self, piece: Piece) -> bool:
+        """Whether it keeps within what may be bought."""
+        if self.brief.keeps_to_its_books:
+            return self.is_at_hand(piece)
+        return not self.is_closed or piece.style in self.brief.styles or self.is_at_hand(piece)
 
     def _is_on_the_shelf(self, piece: Piece) -> bool:
         return any(entry.book_id in self.shelf for entry in self.stock.entries[piece.pk])
@@ -108,7 +136,7 @@ class Chooser:
         return OPENED if book in self._opened else 0
 
     def _within_reach(self, slot: Slot) -> list[Piece]:
-        """Beside a book, or with a limit on books, only what is on the shelf or free."""
+        """Beside a book, what is on the shelf comes before what is free."""
         pieces = self.stock.at(slot)
         if slot.is_in_style and self.brief.styles and not slot.grade:  # some styles are scarce
             level = slot.level + (1 if slot.progress > NEARLY_THROUGH else -1)
@@ -117,8 +145,7 @@ class Chooser:
         shelved = [piece for piece in pieces if self._is_on_the_shelf(piece)]
         if shelved and slot.purpose == Purpose.SUPPLEMENT and not slot.technique:
             return shelved
-        is_limited = self.brief.most_books is not None or self.brief.follows_a_book
-        return list(filter(self.is_at_hand, pieces)) if is_limited else pieces
+        return list(filter(self._can_get, pieces))
 
     def _fits(self, piece: Piece, slot: Slot, goal: Piece | None) -> bool:
         return (
@@ -179,10 +206,13 @@ class Chooser:
             return f"{'Near to' if is_near else 'To'} the pupil’s taste: {what}."
         if slot.purpose == Purpose.SUPPLEMENT:
             return f"Beside the book: {what}."
-        return sentences(f"For breadth: {what}.", listed_by(piece, self.brief.board))
+        why = f"For a change: {what}." if self.brief.styles else f"{capfirst(what)}."
+        return sentences(why, listed_by(piece, self.brief.board))
 
 
 def _likeness_to(goal: Piece, pieces: list[Piece]) -> dict[int, float]:
-    """Of those that keep to its world."""
+    """Of those that keep to its world, or where none does, of those that have its mood."""
     kin = kin_of(anchors_of([goal]), Q(pk__in=[piece.pk for piece in pieces]), len(pieces) or 1)
-    return {each.piece.pk: each.likeness for each in kin if each.is_kindred}
+    near = [each for each in kin if each.is_kindred]
+    near = near or [each for each in kin if goal.mood and each.piece.mood == goal.mood]
+    return {each.piece.pk: each.likeness for each in near}

@@ -7,17 +7,23 @@ from catalog.curricula.brief import Brief
 from catalog.curricula.drafting.caveats import caveats
 from catalog.curricula.drafting.chooser import Chooser
 from catalog.curricula.drafting.exam import Programme
-from catalog.curricula.drafting.following import Following
+from catalog.curricula.drafting.filling import Filling, Step, fill_steps
+from catalog.curricula.drafting.following import Following, gaps_in
 from catalog.curricula.drafting.reasons import sentences
-from catalog.curricula.drafting.shelf import fill_shelf
 from catalog.curricula.drafting.stock import Stock
 from catalog.curricula.drafting.timetable import Timetable
 from catalog.curricula.editing import create_curriculum
 from catalog.curricula.models import LONGEST_NOTES, Curriculum, Item, Unit
+from catalog.curricula.slots import Slot
 from catalog.students.models import Student
 from catalog.syllabuses.exams import exam_with_key
 
 MUCH_OF_A_BOOK = 0.4
+FINISHING = (
+    "Bring the exam’s pieces up to speed, a section at a time.",
+    "Work on the phrasing, dynamics and character of the exam’s pieces.",
+    "Record each of the exam’s pieces without stopping, and mend what the recording shows.",
+)
 Units = list[tuple[Unit, list[Item]]]
 
 
@@ -40,21 +46,24 @@ def draft_curriculum(
     _begin_exam_pieces(timetable, list(exam_items.values()), units)
 
     filled = {spell for spell in timetable.spells for book in books if book.fills(spell)}
-    slots = timetable.slots(filled, chooser.programme)
-    chooser.shelf = fill_shelf(chooser.stock, [slot for _, slot in slots], chooser.shelf)
-    for index, (_, items) in enumerate(units):
-        for fixed in items:
-            chooser.note(fixed)
-        for slot in (slot for unit, slot in slots if unit == index):
-            if item := chooser.fill(slot):
-                chooser.note(item)
-                items.append(item)
+    goals = timetable.to_prepare(exam_items)
+    filling = _fill_units(chooser, timetable.slots(filled, goals), units)
 
     for index, unit in sorted(apart.items(), reverse=True):
         units.insert(index + 1, unit)
-    notes = sentences(*(book.caveat for book in books), *caveats(timetable, chooser, exam))
+    notes = sentences(*gaps_in(books), *caveats(timetable, filling, exam, goals))
     facts = {"brief": asdict(brief), "programme": exam.key if exam else ""}
     return create_curriculum(owner, title, units, notes=notes[:LONGEST_NOTES], **facts)
+
+
+def _fill_units(chooser: Chooser, slots: list[tuple[int, Slot]], units: Units) -> Filling:
+    steps = [(n, Step(item=item)) for n, (_, items) in enumerate(units) for item in items]
+    steps = sorted([*steps, *((n, Step(slot)) for n, slot in slots)], key=lambda each: each[0])
+    filling = fill_steps(chooser, [step for _, step in steps])
+    for (unit, _), item in zip(steps, filling.found, strict=True):
+        if item:
+            units[unit][1].append(item)
+    return filling
 
 
 def _follow_books(timetable: Timetable, chooser: Chooser, units: Units) -> list[Following]:
@@ -88,10 +97,16 @@ def _begin_exam_pieces(timetable: Timetable, exam_items: list[Item], units: Unit
     for index, item in enumerate(in_order):
         units[timetable.unit_for(index, len(in_order))][1].append(item)
     for index in timetable.exam_units if exam_items else ():
-        if index == len(units) - 1:
-            advice = "Play the whole programme to others. The exam is in the last week."
-        elif index == timetable.exam_units.start:
-            advice = "Work on the exam’s programme begins, and on any other tests that it has."
-        else:
-            advice = "Keep up the exam’s pieces that have been begun."
-        units[index][0].notes = sentences(advice, units[index][0].notes)
+        units[index][0].notes = sentences(_advice(timetable, index), units[index][0].notes)
+
+
+def _advice(timetable: Timetable, unit: int) -> str:
+    """What is to be done with the exam's pieces in one of its units."""
+    finishing = timetable.exam_units[len(timetable.learning_units) : -1]
+    if unit == timetable.exam_units[-1]:
+        return "Play the whole programme to others. The exam is in the last week."
+    if unit == timetable.exam_units.start:
+        return "Work on the exam’s programme begins, and on any other tests that it has."
+    if unit not in finishing:
+        return "Go on learning the notes of the exam’s pieces."
+    return FINISHING[finishing.index(unit) * len(FINISHING) // len(finishing)]

@@ -1,6 +1,7 @@
 """Following a book: its pieces in its order, and plain words for what is not known of it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +16,13 @@ from catalog.curricula.slots import Purpose, Slot
 from catalog.pieces.models import Piece
 from catalog.students.repertoire import Status
 
-AS_THEY_COME = "Gradus does not know where these stand, so take each when you come to it."
+AS_THEY_COME = "These have no week of their own. Take each when you come to it in the book."
+LANDMARKS = {  # by the share of a book, for one whose pages are not known
+    1: "finish the book",
+    0.75: "into its last quarter",
+    0.5: "reach the middle",
+    0.25: "through its first quarter",
+}
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,14 @@ class Following:
         return spell.stage == self.stage and len(self.entries) >= self.stage.weeks / 4
 
     @property
+    def is_only_paced(self) -> bool:
+        """Whether none of its pieces can be given a week."""
+        return not self._spread
+
+    @property
     def caveat(self) -> str:
-        """What Gradus does not know of the book."""
+        """What Gradus does not know of a book that it knows in part."""
         name, size, unplaced = self.stage.name, len(self.entries), len(self._unplaced)
-        if not size:
-            return f"Gradus does not know the contents of {name}, so it only paces the book."
         if self._is_complete:
             if not unplaced:
                 return ""
@@ -55,7 +65,7 @@ class Following:
         due = [entry for at, entry in self._spread if spell.start <= at < spell.end]
         items, note = self._items(due, variety, is_advent)
         if not (self._is_complete and due) or (self.stage.is_a_course and self._unplaced):
-            why = "In the book’s own order."
+            why = "A little each week, in the book’s own order."
             items.insert(0, self._slot.item(None, why, self.stage.book, title=self._stretch(spell)))
         return items, note
 
@@ -64,7 +74,7 @@ class Following:
         if not (self.stage.is_a_course and self._unplaced):
             return None
         items, note = self._items(self._unplaced, variety, is_advent)
-        title = f"Somewhere in {self.stage.name}"[:200]
+        title = f"Along the way in {self.stage.name}"[:200]
         return Unit(title=title, notes=sentences(AS_THEY_COME, note)), items
 
     def _items(
@@ -90,19 +100,19 @@ class Following:
     @cached_property
     def _last_page(self) -> int:
         """Of a lesson book that is paced by its pages, since some pieces have no place. Else 0."""
-        pages = [entry.page for entry in self.entries if _has_a_place(entry)]
+        pages = [entry.page for entry in self.entries if entry.has_a_place]
         is_paged = self.stage.is_a_course and self._is_complete and self._unplaced and all(pages)
         return max(filter(None, pages), default=0) if is_paged else 0
 
     @cached_property
     def _unplaced(self) -> list[BookEntry]:
-        unplaced = [entry for entry in self.entries if not _has_a_place(entry)]
+        unplaced = [entry for entry in self.entries if not entry.has_a_place]
         return sorted(unplaced, key=lambda entry: entry.piece.difficulty or self.stage.level)
 
     @cached_property
     def _spread(self) -> list[tuple[float, BookEntry]]:
         """The pieces that get a week, each with its share of the way through the book."""
-        placed = list(filter(_has_a_place, self.entries))
+        placed = [entry for entry in self.entries if entry.has_a_place]
         if self._last_page:
             return [(((each.page or 0) - 0.5) / self._last_page, each) for each in placed]
         in_order = placed if self.stage.is_a_course else placed + self._unplaced
@@ -117,9 +127,9 @@ class Following:
         if last := self._last_page:
             first, end = (math.floor(share * last + 0.5) for share in (spell.start, spell.end))
             return f"{self.stage.name}: pages {first + 1}–{max(end, first + 1)}"
-        first, end = (round(100 * share) for share in (spell.start, spell.end))
-        to = "to the end" if end == 100 else f"to about {5 * round(end / 5) or end}% of the way"
-        return f"{self.stage.name}: {'on' if first else 'from the start'} {to}"
+        begun, reached = round(spell.start, 2), round(spell.end, 2)
+        passed = (aim for share, aim in LANDMARKS.items() if begun < share <= reached)
+        return f"{self.stage.name}: {next(passed, 'carry on' if begun else 'begin the book')}"
 
     def _left_out(self, piece: Piece, variety: Variety, is_advent: bool) -> str:
         if piece.pk in self._finished:
@@ -143,5 +153,11 @@ class Following:
         return f"From {'the book that is followed' if is_named else self.stage.name}{page}."
 
 
-def _has_a_place(entry: BookEntry) -> bool:
-    return entry.position is not None or entry.page is not None
+def gaps_in(books: list[Following]) -> Iterator[str]:
+    """Sentences on what Gradus does not know of the books."""
+    if names := [book.stage.name for book in books if book.is_only_paced]:
+        yield (
+            f"Gradus does not know the order of the pieces in {' or in '.join(names)}, so the "
+            "plan says only how far to get."
+        )
+    yield from (book.caveat for book in books if not book.is_only_paced)

@@ -1,5 +1,7 @@
 """Saying why a piece is in a draft. A reason stays true when other items move or go."""
 
+import re
+
 from catalog.analyses.techniques import Degree
 from catalog.books.models import Book
 from catalog.editing.techniques import techniques_in_row
@@ -10,10 +12,12 @@ from catalog.pieces.models import Piece
 from catalog.recommendations.phrases import kind_of
 from catalog.recommendations.traits import Traits
 
+_TELLING = ("title", "era", "style", "mood", "form", "collection", "is_arrangement")
+
 
 def described(piece: Piece, besides: str = "") -> str:
     """As in "a lively Baroque dance, with scales in the right hand"."""
-    labels = {name: getattr(piece, name) for name in ("title", "era", "style", "mood", "form")}
+    labels = {name: getattr(piece, name) for name in _TELLING}
     marks = [m for m in techniques_in_row(piece) if m.degree > Degree.SLIGHT and m.name != besides]
     trains = f", with {technique_in(piece, marks[0].name)}" if marks else ""
     return kind_of(Traits(**labels), with_mood=True) + trains
@@ -38,8 +42,12 @@ def printed_in(piece: Piece, book: Book | None, page: int | None) -> str:
         return ""
     if book.title == piece.arranged_in:
         return f"On page {page}." if page else ""
-    return f"{'Also in' if piece.arranged_in else 'In'} {book}{f', page {page}' if page else ''}."
+    if book.title == piece.title:
+        return "It is published on its own."
+    where = f"{book}, page {page}" if page else book
+    return f"Play it from {where}, which has it too." if piece.arranged_in else f"In {where}."
 
 
 def sentences(*parts: str) -> str:
-    return " ".join(filter(None, parts))
+    """A title that ends a sentence, as "Oliver!" may, brings its own stop."""
+    return " ".join(re.sub(r"(?<=[.!?])\.$", "", part) for part in parts if part)

@@ -3,7 +3,7 @@
 from catalog.curricula.brief import Brief
 from catalog.curricula.drafting.chooser import Chooser
 from catalog.curricula.drafting.exam import Programme
-from catalog.curricula.drafting.shelf import fill_shelf
+from catalog.curricula.drafting.filling import Step, fill_steps
 from catalog.curricula.drafting.stock import Stock
 from catalog.curricula.models import Item
 from catalog.curricula.plan import Plan
@@ -43,12 +43,9 @@ def _swaps(plan: Plan, items: list[Item], stock: Stock, books: set[int]) -> dict
         chooser.variety.reserve(piece)
     swaps = _exam_swaps(plan, slots, chooser)
     others = {item: slot for item, slot in slots.items() if slot.purpose != Purpose.EXAM}
-    chooser.shelf = fill_shelf(stock, list(others.values()), chooser.shelf)
-    for item in plan.items:
-        if item in others and (found := chooser.fill_exactly(others[item])):
-            swaps[item] = found
-        chooser.note(swaps.get(item, item))
-    return swaps
+    steps = [Step(others.get(item), swaps.get(item, item)) for item in plan.items]
+    found = zip(plan.items, fill_steps(chooser, steps).found, strict=True)
+    return swaps | {item: newcomer for item, newcomer in found if newcomer}
 
 
 def _exam_swaps(plan: Plan, slots: dict[Item, Slot], chooser: Chooser) -> dict[Item, Item]:

@@ -30,7 +30,7 @@ def fill_shelf(stock: Stock, slots: list[Slot], bought: Iterable[int]) -> set[in
 
     Each next book is the one that adds most to how well the slots can be filled.
     """
-    has_no_choice = stock.brief.follows_a_book or stock.brief.most_books is not None
+    has_no_choice = stock.brief.keeps_to_its_books
     least = min(1.5, len(slots) / 2) if has_no_choice else WORTH_BUYING
     slots = [slot for slot in slots if has_no_choice or slot.purpose != Purpose.PREPARING]
     contents = _contents(stock, slots)

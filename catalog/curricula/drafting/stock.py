@@ -11,7 +11,7 @@ from catalog.books.models import Book, BookEntry
 from catalog.curricula.brief import Brief
 from catalog.curricula.drafting.variety import is_a_carol
 from catalog.curricula.slots import Slot
-from catalog.curricula.sources import is_free
+from catalog.curricula.sources import Collection, collection_of, is_free
 from catalog.naming.audiences import Audience, audience_of
 from catalog.naming.styles import Style
 from catalog.pieces.conversion import grade_with_board, read_between
@@ -66,6 +66,7 @@ class Stock:
         self.followed: set[int] = set()  # books, whose pieces come in their turn and no other way
         self.carols: set[int] = set()
         self.free: set[int] = set()
+        self.collections: dict[Collection, set[int]] = defaultdict(set)  # the ids of their pieces
         self.last_pages: dict[int, int] = defaultdict(int)  # by book
         self._levels: dict[tuple[int, str], list[Piece]] = {}
 
@@ -87,7 +88,7 @@ class Stock:
             wanted = self.allowed & _level_of(slot) & fits_a_lesson(slot.level)
             kin = kin_of(self._anchors, wanted, MOST_KIN) if self._anchors else []
             self.kindred |= {each.piece.pk for each in kin if each.is_kindred}
-            pieces = self.load(listed_pieces().filter(LISTED, wanted))
+            pieces = self.load(listed_pieces().filter(LISTED, wanted).exclude(_needless(slot)))
             self._levels[key] = [
                 piece
                 for piece in pieces
@@ -104,6 +105,9 @@ class Stock:
         for entry in BookEntry.objects.filter(piece__in=[piece.pk for piece in found]):
             self.entries[entry.piece_id].append(entry)
             self.last_pages[entry.book_id] = max(self.last_pages[entry.book_id], entry.page or 0)
+        for piece in found:
+            if collection := collection_of(piece):
+                self.collections[collection].add(piece.pk)
         self.worth |= {piece.pk: self._worth(piece) for piece in found}
         self.free |= {piece.pk for piece in found if is_free(piece)}
         self.carols |= {piece.pk for piece in found if is_a_carol(piece)}
@@ -132,6 +136,11 @@ class Stock:
             - 0.8 * (is_unasked and piece.style == Style.HYMN)  # a family's own choice
             - 3 * max(0, (piece.difficulty or 0) - HARDEST_STEP)
         )
+
+
+def _needless(slot: Slot) -> Q:
+    """An arrangement of a piano piece that the pupil could play as it was written."""
+    return Q(is_arrangement=True, parent__level__lte=slot.level)
 
 
 def _level_of(slot: Slot) -> Q:

@@ -10,10 +10,10 @@ from catalog.curricula.drafting import pace
 from catalog.curricula.drafting.stages import Spell, spells_of
 from catalog.curricula.drafting.techniques import with_techniques
 from catalog.curricula.drafting.variety import is_advent
+from catalog.curricula.models import Item
 from catalog.curricula.slots import Purpose, Slot
 from catalog.naming.styles import Style
 from catalog.pieces.conversion import grade_with_board
-from catalog.pieces.models import Piece
 
 FIRST_LESSONS = 0.2  # of a method's first book: until then a pupil can read no other
 
@@ -42,24 +42,41 @@ class Timetable:
         first = max(n for n, spell in enumerate(self.spells) if n == 0 or spell.first <= begin)
         return range(max(first, int(count > 2)), count)
 
+    @property
+    def learning_units(self) -> range:
+        """Those in which the exam's pieces are begun. The later half are for finishing them."""
+        return self.exam_units[: max(len(self.exam_units) // 2, 1)]
+
     def unit_for(self, index: int, pieces: int) -> int:
-        """Where one of an exam's pieces is begun. The later half of its weeks are for finishing."""
-        return self.exam_units[index * max(len(self.exam_units) // 2, 1) // pieces]
+        """Where one of an exam's pieces is begun."""
+        return self.learning_units[index * len(self.learning_units) // pieces]
+
+    def to_prepare(self, programme: dict[int, Item]) -> list[int]:
+        """The places of the exam that need an easier step: no étude's, and no easy piece's."""
+        below = self._below_the_exam
+        return [
+            place
+            for place, item in programme.items()
+            if item.role != Item.Role.ETUDE and (item.level != below or not below)
+        ]
 
     def is_advent(self, spell: Spell) -> bool:
         return any(is_advent(self.brief.day_after(spell.first - 1 + week)) for week in (0, 1))
 
-    def slots(self, filled: set[Spell], programme: dict[int, Piece]) -> list[tuple[int, Slot]]:
+    def slots(self, filled: set[Spell], goals: list[int]) -> list[tuple[int, Slot]]:
         """Each slot with the index of its unit. `filled` spells have their book's own pieces."""
         slots, owed = [], 0.5
+        shortest = self._weeks_to_prepare_in(len(goals))
         for unit, spell in enumerate(self.spells):
             weeks = self._weeks_a_piece(unit, spell in filled) * pace.SLOWNESS[self.brief.pace]
+            if unit < self.exam_units.start and weeks != math.inf:
+                weeks = min(weeks, shortest)
             owed += spell.weeks / weeks
             is_bare = not (spell in filled or unit in self.exam_units or weeks == math.inf)
             count = max(int(owed), is_bare)
             owed = max(owed - count, 0)
             slots += [(unit, self._slot(unit, (n + 0.5) / count)) for n in range(count)]
-        slots = self._preparing(slots, programme)
+        slots = self._preparing(slots, goals)
         free = [n for n, (_, slot) in enumerate(slots) if slot.purpose != Purpose.PREPARING]
         trained = with_techniques([slots[n][1] for n in free], self.brief.techniques)
         for turn, (n, slot) in enumerate(zip(free, trained, strict=True)):
@@ -71,11 +88,26 @@ class Timetable:
     def _has_styles(self) -> bool:
         return bool(set(self.brief.styles) - {Style.CHRISTMAS})
 
+    @property
+    def _below_the_exam(self) -> int:
+        return max((self.exam_level or 0) - 1, 0)
+
+    def _weeks_to_prepare_in(self, goals: int) -> float:
+        """The weeks that a piece may take, if each goal and technique is to have one in time.
+
+        Only music below the pupil's level can be hurried.
+        """
+        weeks = sum(spell.weeks for spell in self.spells[: self.exam_units.start])
+        if not goals or self._below_the_exam >= self.brief.level_from:
+            return math.inf
+        quickest = pace.WEEKS_A_PIECE[self._below_the_exam] * pace.QUICK_STUDY
+        return max(weeks / (goals + len(self.brief.techniques)), quickest)
+
     def _weeks_a_piece(self, unit: int, is_filled: bool) -> float:
         spell = self.spells[unit]
         stage, usual = spell.stage, pace.WEEKS_A_PIECE[spell.stage.level]
         if unit in self.exam_units:
-            is_busy = unit < self.exam_units.start + max(len(self.exam_units) // 2, 1)
+            is_busy = unit in self.learning_units
             is_last = unit == len(self.spells) - 1
             return math.inf if is_busy or is_last or stage.name else 1.5 * usual
         if not stage.name:
@@ -94,13 +126,10 @@ class Timetable:
         progress = 0.5 if unit in self.exam_units else progress
         return Slot(purpose, level, stage.grade, progress, self.is_advent(spell))
 
-    def _preparing(
-        self, slots: list[tuple[int, Slot]], programme: dict[int, Piece]
-    ) -> list[tuple[int, Slot]]:
+    def _preparing(self, slots: list[tuple[int, Slot]], goals: list[int]) -> list[tuple[int, Slot]]:
         """Gives slots before the exam's pieces to an easier step towards each, as early as fits."""
         early = [n for n, (unit, _) in enumerate(slots) if unit < self.exam_units.start]
-        below = max((self.exam_level or 0) - 1, 0)
-        goals = [place for place, goal in programme.items() if goal.level != below or not below]
+        below = self._below_the_exam
         too_low = sum(slots[n][1].level < below for n in early)
         chosen = early[max(min(too_low, len(early) - len(goals)), 0) :]
         for n, place in zip(chosen, goals, strict=False):

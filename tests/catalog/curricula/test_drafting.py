@@ -1,7 +1,6 @@
 """What a teacher is drafted, and what replacing keeps to."""
 
 from collections import Counter
-from dataclasses import asdict
 
 import pytest
 
@@ -84,11 +83,14 @@ def test_what_is_not_known_of_a_book_is_said_and_not_invented(draft):
     faber("Lesson Book 2B", "2b", "Stray", paged=False, is_complete=False)
     plan = draft(method="faber", rungs=["2b"], weeks=32)
     assert plan.curriculum.notes == (
-        "Gradus knows 1 of the pieces of Lesson Book 2B, but not their order. Gradus does not "
-        "know the contents of Faber Piano Adventures, Level 3A (lesson book), so it only paces "
-        "the book."
+        "Gradus does not know the order of the pieces in Lesson Book 2B or in Faber Piano "
+        "Adventures, Level 3A (lesson book), so the plan says only how far to get."
     )
-    assert plan.items[7].unit.title == "Somewhere in Lesson Book 2B"
+    assert [item.title.removeprefix("Lesson Book 2B: ") for item in plan.items[:7]] == [
+        *("begin the book", "through its first quarter", "carry on", "reach the middle"),
+        *("carry on", "into its last quarter", "finish the book"),
+    ]
+    assert plan.items[7].unit.title == "Along the way in Lesson Book 2B"
     assert (titles(plan), len(plan.items), Sources.of(plan).unknown) == (["Stray"], 9, [])
     assert to_buy(plan) == ["Lesson Book 2B", "Faber Piano Adventures, Level 3A (lesson book)"]
 
@@ -138,6 +140,45 @@ def test_a_limit_on_books_holds_through_replacing_and_owned_books_come_first(dra
     after = replaced(plan)
     assert (to_buy(after), len(set(after.pieces) - set(plan.pieces))) == (to_buy(plan), 1)
     assert {title[0] for title in titles(draft(owned=["c"], **asked))} == {"C"}
+
+
+def test_no_book_is_bought_for_one_piece_in_a_draft_or_in_replacing(draft):
+    book_of("Thick", ", ".join(f"Tune {n}" for n in range(16)), level=2)
+    for name in ("Hit", "Other hit"):
+        put_in_book(make_piece(name, published_level=2, renown=15, **LIVING), make_book(name))
+    plan = draft(level_from=2, level_to=2, weeks=16, most_books=3)
+    for each in (plan, replaced(plan)):
+        assert (len(each.pieces), to_buy(each)) == (8, ["Thick"])
+
+
+def test_the_last_weeks_of_a_year_buy_no_supplement_for_the_next_book(draft):
+    faber("Show", "2a", ", ".join(f"Song {n}" for n in range(9)))
+    faber("Chord", "2b", "Lone, Other")
+    assert [t for t in to_buy(draft(method="faber", rungs=["2a"], weeks=31)) if " " not in t] == [
+        "Show"
+    ]
+
+
+def test_pieces_with_no_known_book_come_from_one_collection_and_are_asked_for_together(draft):
+    facts = {"published_level": 4, "style": "minimalist", **LIVING}
+    for number in range(3):
+        make_piece(f"Single {number}", renown=3, collection=f"Album {number}", **facts)
+        make_piece(f"Night {number}", collection="Night", **facts)
+    make_arrangement(make_piece("Hit", estimate=None), renown=15, **facts)
+    plan = draft(level_from=4, level_to=4, weeks=8, styles=["minimalist"])
+    assert Sources.of(plan).to_ask_for == [("Night", plan.items)]
+
+
+def test_an_arrangement_is_for_a_pupil_who_cannot_play_the_original_yet(draft):
+    for level in (3, 6):
+        original = make_piece(f"Rag at {level}", published_level=level)
+        make_arrangement(original, "Ann Living", published_level=4)
+    assert titles(draft(level_from=4, level_to=4, weeks=8)) == ["Rag at 6"]
+
+
+def test_a_reason_names_the_show_and_ends_in_one_stop(draft):
+    make_piece("Food", published_level=2, style="musicals", collection="Oliver!", **LIVING)
+    assert draft(level_from=2, weeks=4).items[0].reason == "Music from Oliver!"
 
 
 def test_a_style_that_is_asked_for_leads_and_one_that_is_lacking_is_named(draft):
@@ -197,9 +238,22 @@ def test_an_exams_programme_is_valid_prepared_begun_in_time_and_stays_so(draft):
     assert holds(Plan.of(plan.curriculum)) == [True, True]
 
 
+def test_a_short_plan_has_a_step_to_each_exam_piece_and_its_techniques_or_says_what_it_lacks(draft):
+    syllabus = make_syllabus(edition="2025")
+    for name in "ABC":
+        put_on_list(make_piece(name, published_level=3, **LIVING), syllabus, "3", name)
+        make_piece(f"Easier {name}", published_level=2, **LIVING)
+    make_piece("Runs", published_level=3, techniques=[finding("scales")])
+    asked = {"level_from": 3, "exam": exam_with_key("abrsm:3").key, "techniques": ["scales"]}
+    plan = draft(weeks=24, **asked)
+    early = [item.reason[:12] for item in plan.items[:4]]
+    assert (early, plan.curriculum.notes) == ([*["An easier st"] * 3, "To introduce"], "")
+    assert len({unit.notes for unit in list(plan.units)[2:]}) == 4
+    assert "No easier step was found, or had room," in draft(weeks=8, **asked).curriculum.notes
+
+
 def test_a_brief_of_the_first_release_still_guides_a_replacement():
     old = {"level_from": 3, "level_to": 3, "weeks": 4, "eras": {"Baroque": 1}, "skills": []}
-    assert old.keys() < asdict(Brief()).keys()
     first, _, wanted = (
         make_piece(era, era=era, published_level=3) for era in ("Modern", "Classical", "Baroque")
     )

@@ -6,10 +6,11 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from catalog.curricula.check import Check
 from catalog.curricula.editing import create_curriculum
 from catalog.curricula.plan import Plan
 from catalog.curricula.sources import Sources
-from catalog.models import Curriculum, Item, Recording, Unit
+from catalog.models import Curriculum, Item, Piece, Recording, Unit
 from catalog.students.tastes import state_tastes
 from catalog.studio.marking import mark_for_pupil
 from tests.factories import (
@@ -46,7 +47,8 @@ def test_a_brief_that_cannot_be_met_is_sent_back_with_the_reason(client, member,
 def test_a_methods_level_can_be_typed_as_the_book(client, member):
     page = client.post("/curricula/draft/", {"weeks": 4, "book": "alfred 1b"}, follow=True).text
     assert "Alfred Level 1B, in 4 weeks" in page
-    assert "Level 1B (lesson book): from the start to about 15% of the way" in page
+    assert "Level 1B (lesson book): begin the book" in page
+    assert "Playing time" not in page
 
 
 def test_a_pupils_draft_is_filled_from_their_record_and_leaves_out_what_they_played(client, member):
@@ -68,6 +70,27 @@ def test_a_pupils_draft_is_filled_from_their_record_and_leaves_out_what_they_pla
         client.post(f"/curricula/{curriculum.pk}/change/", {"action": "replace"})
         seen += Plan.of(curriculum).pieces
     assert (set(seen), "Mia" in curriculum.title) == (set(others), False)
+
+
+def test_a_pupils_place_in_their_book_is_taken_from_what_they_have_learned(client, member):
+    book = make_book()
+    pieces = [put_in_book(make_piece(f"No. {n}"), book, page=n) for n in range(1, 6)]
+    pupil = make_pupil("Mia", member, book=book)
+    mark_for_pupil(pupil, pieces[2], "learned")
+    form = client.get(f"/pupils/{pupil.pk}/draft/").context["form"]
+    assert (form["begun"].value(), form.unfolded) == (50, {"books"})
+
+
+def test_no_skill_is_said_to_lack_while_most_pieces_have_no_notes(member):
+    known, *others = (make_piece(f"No. {n}", published_level=3) for n in range(3))
+    Piece.objects.filter(pk=known.pk).update(span=12)
+
+    def lacks_speed(*pieces):
+        units = [(Unit(title="One"), [Item(piece=piece) for piece in pieces])]
+        check = Check(Plan.of(create_curriculum(member, "Term", units)))
+        return "Nothing for speed" in [gap.problem for gap in check.gaps]
+
+    assert (lacks_speed(known, others[0]), lacks_speed(known, *others)) == (True, False)
 
 
 def test_the_fewest_books_are_named_and_stay_true_after_an_edit(client, member):
@@ -95,6 +118,10 @@ def test_the_fewest_books_are_named_and_stay_true_after_an_edit(client, member):
     assert to_buy() == ["Largest"]
     client.post(f"/curricula/{curriculum.pk}/change/", {"action": "own", "book": "largest"})
     assert to_buy() == []
+    Curriculum.objects.update(is_published=True)
+    public = curriculum.get_absolute_url()
+    readers = [(client, public), (Client(), "/shared/t/"), (Client(), public)]
+    assert ["At home" in each.get(url).text for each, url in readers] == [True, True, False]
     client.post(f"/curricula/{curriculum.pk}/copy/")
     assert Curriculum.objects.exclude(pk=curriculum.pk).get().brief == {}
 
