@@ -39,7 +39,8 @@ def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
             return None
         return Slip(Kind.RESTART, WEIGHT, start, end, joined, left, seconds=lost + pace * again)
     has_strayed = other.notes_before - one.notes_before - len(one.played) > LONGEST_SKIP
-    if joined <= left + 1 or (lost > NEW_GO and not has_strayed):
+    is_on_purpose = times[joined] - times[left] > 2 * section or (lost > NEW_GO and not has_strayed)
+    if joined <= left + 1 or is_on_purpose:
         return None
     kind = Kind.WRONG_NOTES if has_strayed else Kind.MISSED_NOTES
     return Slip(kind, WEIGHT, start, end, left + 1, joined - 1)

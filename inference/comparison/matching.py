@@ -106,6 +106,12 @@ class Pass:
         known = self.anchors
         return np.interp(self.reference_times, self.reference_times[known], self.struck[known])
 
+    def sparseness(self, thin: float) -> Array:
+        """Is 1 for a chord among at most so many notes a second, and falls in fuller music."""
+        due = self.take_times[self.chord]
+        before, after = np.searchsorted(due, [self.take_times - 1, self.take_times + 1])
+        return np.sqrt(thin / np.maximum((after - before) / 2, thin))
+
     @cached_property
     def is_attempted(self) -> Array:
         """Marks the written notes, but for those of a hand that is left out on purpose."""

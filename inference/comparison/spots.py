@@ -14,6 +14,7 @@ from inference.comparison.slips import Slip
 NOTICED = 1.0  # the least weight of a spot
 FAINT = 0.5  # a lighter slip adds nothing to its neighbours
 LONGEST = 3.5  # seconds, to which a spot may grow by taking in its neighbours
+OVERHANG = 0.5  # or by which a longer one may
 MARGIN = 1.5  # seconds around a spot, in a reference that has no bars
 MOST_SPOTS, MOST_A_MINUTE = 10, 2  # whichever is more
 
@@ -29,17 +30,26 @@ class Strictness(NamedTuple):
         return replace(slip, weight=slip.weight * (self.notes if is_of_notes else self.timing))
 
 
-STRICTNESS = Strictness(notes=1.0, timing=1.0)  # `gradus evaluate learners` fits it
+STRICTNESS = Strictness(notes=1.0, timing=1.0)  # `gradus evaluate learners` tries others
 
 
 @dataclass(frozen=True)
 class Trouble:
-    """Slips that run into each other. It is named after the weightiest."""
+    """Slips that run into each other."""
 
-    chief: Slip
+    slips: tuple[Slip, ...]
     start: float
     end: float
-    weight: float
+
+    @property
+    def weight(self) -> float:
+        return hypot(*(each.weight for each in self.slips))
+
+    @property
+    def chief(self) -> Slip:
+        """Is the weightiest, but a hesitation gives way to what may have caused it."""
+        causes = [s for s in self.slips if s.kind is not Kind.HESITATION and s.weight >= NOTICED]
+        return max(causes or self.slips, key=lambda each: each.weight)
 
 
 def noticed(slips: list[Slip], strictness: Strictness = STRICTNESS) -> list[Trouble]:
@@ -49,13 +59,11 @@ def noticed(slips: list[Slip], strictness: Strictness = STRICTNESS) -> list[Trou
     for slip in sorted((each for each in slips if each.weight > FAINT), key=lambda s: s.start):
         last = found[-1] if found else None
         if not last or slip.start >= last.end:
-            found.append(Trouble(slip, max(0, slip.start), slip.end, slip.weight))
-        elif slip.end <= max(last.start + LONGEST, last.end + FAINT):
-            chief = max(last.chief, slip, key=lambda each: each.weight)
-            end, weight = max(last.end, slip.end), hypot(last.weight, slip.weight)
-            found[-1] = Trouble(chief, last.start, end, weight)
+            found.append(Trouble((slip,), max(0, slip.start), slip.end))
+        elif slip.end <= max(last.start + LONGEST, last.slips[0].end + OVERHANG, last.end):
+            found[-1] = Trouble((*last.slips, slip), last.start, max(last.end, slip.end))
         else:
-            found.append(Trouble(slip, last.end, slip.end, slip.weight))
+            found.append(Trouble((slip,), last.end, slip.end))
     return [each for each in found if each.weight >= NOTICED]
 
 
@@ -75,12 +83,15 @@ def spots_of(chosen: list[Trouble], reference: Reference) -> list[Spot]:
 def _spot(trouble: Trouble, reference: Reference, with_advice: bool) -> Spot:
     slip, times = trouble.chief, reference.chords.times
     bars = np.arange(reference.bar[slip.first], reference.bar[slip.last] + 1)
+    if slip.kind is Kind.RESTART:
+        bars = bars[-2:]  # the trouble is where the player broke off, however far back they went
     if reference.measures.are_printed:
         following = np.searchsorted(reference.bar, bars[-1], side="right")
         start = reference.measures.starts[bars[0]]
         end = times[following] if following < len(times) else reference.notes.end
     else:
-        start, end = times[slip.first] - MARGIN, min(times[slip.last] + MARGIN, reference.notes.end)
+        first = max(slip.first, np.searchsorted(reference.bar, bars[0]))
+        start, end = times[first] - MARGIN, min(times[slip.last] + MARGIN, reference.notes.end)
     advice = f" {words.ADVICE[slip.kind]}" if with_advice else ""
     return Spot(
         start=round(float(trouble.start), 2),

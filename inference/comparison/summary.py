@@ -37,7 +37,7 @@ def what_was_played(found: Comparison, passes: list[Pass]) -> str:
 
 def praise(found: Comparison, passes: list[Pass], troubles: list[Trouble]) -> str:
     """`troubles` are all that were noticed, whether they became spots or not."""
-    kinds = {each.chief.kind for each in troubles}
+    kinds = {slip.kind for each in troubles for slip in each.slips}
     tempos = [each.tempo for each in found.tempos]
     is_steady = len(tempos) >= 4 and np.divide(*np.percentile(tempos, [90, 10])) < STEADY
     if not troubles:

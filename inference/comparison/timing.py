@@ -17,9 +17,10 @@ PULSE = 40  # the percentile of their paces: learners are late far more often th
 NOTICED_SECONDS, NOTICED_SHARE = 0.25, 0.5  # a hesitation loses both, the second of its step
 RUBATO = 4  # times the player's usual departure from the pulse is added to that share
 CUT_SECONDS, CUT_SHARE = 0.4, 0.35  # a long note that is cut short loses both
+SIMPLE = 4  # notes a second: fuller music takes longer breaths
 A_STOP = 2.0  # seconds lost, which stand out after however long a note
 CLOSING_BARS, AT_A_CLOSE = 1, 0.35  # a delay counts for so much where a section ends
-LONGEST_SHOWN = 5.0  # seconds of a stop, or of a passage at another speed
+LONGEST_SHOWN = 5.0  # seconds of a stop, and twice that of a passage at another speed
 RUSHED, DRAGGED = 1.2, 1.3  # ratios to the speed of the whole take
 SUSTAINED = 6  # beats, and as many steps, for which a change of speed lasts
 
@@ -50,8 +51,11 @@ class Steps:
             for part in _runs(has_moved):
                 if _is_sustained(written[part] / beat[part]):
                     pace[part.start : ends[part.stop - 1]] = np.median(paces[part])
-        late = taken - pace * written
-        return cls(run, written, taken, pace, np.log(paces / pace), _net(late), _net(-late))
+        # Beside such a passage, a step may belong to either pulse.
+        wider = percentile_filter(paces, PULSE, min(3 * AROUND, len(paces)), mode="mirror")
+        lost = _net(taken - np.maximum(pace, wider) * written)
+        gained = _net(np.minimum(pace, wider) * written - taken)
+        return cls(run, written, taken, pace, np.log(paces / pace), lost, gained)
 
     @property
     def is_a_stop(self) -> Array:
@@ -92,7 +96,8 @@ def hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
     stands_out = np.maximum(
         steps.lost / due / (NOTICED_SHARE + RUBATO * freedom), steps.lost / A_STOP
     )
-    weights = np.minimum(stands_out, steps.lost / NOTICED_SECONDS) * _strictness(steps)
+    breath = NOTICED_SECONDS / run.sparseness(SIMPLE)[run.anchors[:-1]]
+    weights = np.minimum(stands_out, steps.lost / breath) * _strictness(steps)
     for step in np.flatnonzero(weights > 0.5):
         before, after = run.anchors[step : step + 2]
         start, end = run.struck[before], run.struck[after]
@@ -122,20 +127,22 @@ def notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
 def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterator[Slip]:
     """Yields the passages that stay faster or slower than the take as a whole."""
     run, beats, speed = steps.run, steps.beats, np.log(usual_pace / steps.pace)
+    times, each_speed = run.struck[run.anchors], np.log(usual_pace * steps.written / steps.taken)
     for kind, way, ratio in ((Kind.RUSHING, 1, RUSHED), (Kind.DRAGGING, -1, DRAGGED)):
         weights = way * speed / (np.log(ratio) + RUBATO * freedom / 2)
         if kind is Kind.DRAGGING:
             weights = weights * _strictness(steps)
         for part in _runs(weights > 0.8):
-            if _is_sustained(beats[part]):
-                opening, close = run.anchors[[part.start, part.stop]]
+            own = part.start + np.flatnonzero(way * each_speed[part] > np.log(ratio) / 2)
+            if len(own) and _is_sustained(beats[part]):
+                own = own[times[own] < times[own[0]] + 2 * LONGEST_SHOWN]
                 yield Slip(
                     kind,
                     float(np.sqrt(np.median(weights[part]))),
-                    run.struck[opening],
-                    min(run.struck[close], run.struck[opening] + LONGEST_SHOWN),
-                    run.first + opening,
-                    run.first + close,
+                    times[own[0]],
+                    times[own[-1]] + 0.2,
+                    run.first + run.anchors[own[0]],
+                    run.first + run.anchors[own[-1]],
                     speed=float(np.exp(np.median(speed[part]))),
                 )
 

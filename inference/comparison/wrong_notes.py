@@ -33,7 +33,7 @@ THIN, THIN_IF_HEARD = 12, 8  # notes a second, beyond which each counts for less
 def note_slips(run: Pass, *, is_heard: bool) -> Iterator[Slip]:
     """`is_heard` is whether the take or the reference came through a transcriber."""
     due, voice = run.take_times[run.chord], _voices(run)
-    exposure = _exposure(due, THIN_IF_HEARD if is_heard else THIN)
+    exposure = run.sparseness(THIN_IF_HEARD if is_heard else THIN)[run.chord]
     is_stray = run.is_extra & ~_is_excused(run, is_heard)
     is_ornamented = run.reference.is_ornamented[run.reference.chords.span(run.first, run.last)]
     lacking = np.flatnonzero(~run.is_found & run.is_attempted & ~is_ornamented)
@@ -95,12 +95,6 @@ def _voices(run: Pass) -> Array:
     pitch, firsts = run.written.pitch, np.flatnonzero(np.diff(run.chord, prepend=-1))
     lowest, highest = (each.reduceat(pitch, firsts)[run.chord] for each in (np.minimum, np.maximum))
     return np.select([(pitch == highest) & run.is_right, pitch == lowest], [0, 1], 2)
-
-
-def _exposure(due: Array, thin: float) -> Array:
-    """Returns how plainly each written note is heard, by a listener or a transcriber."""
-    in_a_second = (np.searchsorted(due, due + 1) - np.searchsorted(due, due - 1)) / 2
-    return np.sqrt(thin / np.maximum(in_a_second, thin))
 
 
 def _is_excused(run: Pass, is_heard: bool) -> Array:

@@ -67,18 +67,16 @@ def report(analyser: Analyser, data: Path) -> str:
 
 def _spots_a_minute(name: str, pairs: list[Pair]) -> str:
     """Counts all that is noticed, without the limit on a take's spots."""
-    found = [Alignment.of(Reference.of(reference), take) for reference, take in pairs]
-    kinds = [
-        [each.chief.kind.value for each in noticed(one.slips())] if one else [] for one in found
-    ]
-    counts, minutes = np.array(
-        [(len(k), p[1].seconds / 60) for k, p in zip(kinds, pairs, strict=True)]
-    ).T
-    by_kind = Counter(kind for each in kinds for kind in each).most_common()
+    aligned = [Alignment.of(Reference.of(reference), take) for reference, take in pairs]
+    found = [noticed(each.slips()) if each else [] for each in aligned]
+    minutes = np.array([take.seconds / 60 for _, take in pairs])
+    rates = np.array([len(each) for each in found]) / minutes
+    kinds = Counter(trouble.chief.kind for each in found for trouble in each)
     return (
-        f"{name}: {sum(map(bool, found))} of {len(pairs)} followed, {minutes.sum():.0f} minutes, "
-        f"{counts.sum() / minutes.sum():.2f} spots a minute (median {np.median(counts / minutes):.2f}, "
-        f"most {max(counts / minutes):.2f}): {', '.join(f'{n} {kind}' for kind, n in by_kind)}"
+        f"{name}: {sum(map(bool, aligned))} of {len(pairs)} followed, {sum(minutes):.0f} minutes, "
+        f"{np.average(rates, weights=minutes):.2f} spots a minute "
+        f"(median {np.median(rates):.2f}, most {rates.max():.2f}): "
+        + ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     )
 
 
