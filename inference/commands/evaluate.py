@@ -27,13 +27,11 @@ USUAL = (
     "beginners",
     "recordings",
     "upright",
-    "learners",
-    "takes",
     "composers",
     "levels",
     "plots",
 )
-ON_REQUEST = ("robustness", "paper")
+ON_REQUEST = ("robustness", "learners", "takes", "paper")
 
 
 @click.command()
@@ -53,7 +51,7 @@ def evaluate(
     device: str,
     transcriber: str,
 ) -> None:
-    """Measure the models. By default, all reports but robustness and paper."""
+    """Measure the models. By default, all reports but robustness, learners, takes and paper."""
     from inference.analyser import Analyser
     from inference.corpus import read_corpus
     from inference.evaluation import (

@@ -8,7 +8,7 @@ from inference.comparison.result import Kind
 from inference.comparison.slips import Slip
 from inference.comparison.timing import A_STOP, LONGEST_SHOWN
 
-CONTEXT = 4  # chords that must agree for two places to be the same music
+CONTEXT, ALIKE = 4, 0.8  # chords, and the share of their notes, that make two places the same
 SECTION_BEATS = 16  # or more, gone back over in time, are a repeat
 NEW_GO = 4.0  # seconds of silence, after which a leap ahead is to another passage on purpose
 WEIGHT = 2.0
@@ -53,7 +53,10 @@ def _flows_on(reference: Reference, left: int, joined: int) -> bool:
         chords = np.array([one, other])[:, None] + np.arange(CONTEXT)
         if chords.min() < 0 or chords.max() >= len(reference.chords):
             return False
-        keys = reference.chords.keys(chords.ravel())[:, :120].reshape(2, CONTEXT, -1, 12).any(2)
-        return bool((keys[0] & keys[1]).sum() >= 0.8 * (keys[0] | keys[1]).sum())
+        ours, theirs = (
+            {(chord, pitch % 12) for chord, pitch in np.argwhere(reference.chords.keys(each))}
+            for each in chords
+        )
+        return len(ours & theirs) >= ALIKE * len(ours | theirs)
 
     return agree(left + 1 - CONTEXT, joined - CONTEXT) or agree(left + 1, joined)

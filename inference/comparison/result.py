@@ -97,5 +97,5 @@ class Comparison:
             Stretch(**each | {"hands": Hand(each["hands"])}) for each in stored["stretches"]
         ]
         tempos = [BarTempo(**each) for each in stored["tempos"]]
-        inner = {"spots": spots, "stretches": stretches, "tempos": tempos}
+        inner: dict[str, Any] = {"spots": spots, "stretches": stretches, "tempos": tempos}
         return cls(**stored | inner | {"hands": Hand(stored["hands"])})

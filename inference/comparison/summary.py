@@ -56,12 +56,15 @@ def _longest_clean(passes: list[Pass], troubles: list[Trouble]) -> str:
     """Names the longest run of whole bars with no trouble, if it is long enough to speak of."""
     reference = passes[0].reference
     starts, ends = np.array([(each.start, each.end) for each in troubles]).T
+    times = np.concatenate([run.take_times for run in passes])
+    places = reference.measures.places
+    touched = np.searchsorted(starts, times, "right") > np.searchsorted(ends, times)
+    is_troubled = np.zeros(places.max() + 1, bool)  # in any playing of the bar
+    is_troubled[places[np.concatenate([run.bar for run in passes])[touched]]] = True
     best = np.arange(0)
     for run in passes:
-        touched = np.searchsorted(starts, run.take_times, "right") > np.searchsorted(
-            ends, run.take_times
-        )
-        edges = [run.bar[0] - 1, *np.unique(run.bar[touched]), run.bar[-1] + 1]
+        bars = np.arange(run.bar[0], run.bar[-1] + 1)
+        edges = [bars[0] - 1, *bars[is_troubled[places[bars]]], bars[-1] + 1]
         best = max([best, *(np.arange(a + 1, b) for a, b in pairwise(edges))], key=len)
     if len(best) < (CLEAN_BARS if reference.measures.are_printed else CLEAN_BARS // 2):
         return ""

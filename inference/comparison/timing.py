@@ -118,10 +118,16 @@ def notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
     weights = np.minimum(steps.gained / due / (CUT_SHARE + freedom), steps.gained / CUT_SECONDS)
     for step in np.flatnonzero((weights > 0.5) & (steps.beats > 1.4) & run.reference.is_score):
         before, after = run.anchors[step : step + 2]
-        chords, start, end = run.first + np.array([before, after]), *run.struck[[before, after]]
         if after == before + 1:
-            weight, start = float(np.sqrt(weights[step])), max(start, end - LONGEST_SHOWN)
-            yield Slip(Kind.RUSHING, weight, start, end + 0.5, *chords, seconds=-steps.gained[step])
+            yield Slip(
+                Kind.RUSHING,
+                float(np.sqrt(weights[step])),
+                max(run.struck[before], run.struck[after] - LONGEST_SHOWN),
+                run.struck[after] + 0.5,
+                run.first + before,
+                run.first + after,
+                seconds=-steps.gained[step],
+            )
 
 
 def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterator[Slip]:

@@ -1,6 +1,7 @@
 """Wrong and missed notes, each weighed by how plainly a listener would hear it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import median_filter
@@ -30,8 +31,23 @@ IF_HEARD = 0.6
 THIN, THIN_IF_HEARD = 12, 8  # notes a second, beyond which each counts for less
 
 
-def note_slips(run: Pass, *, is_heard: bool) -> Iterator[Slip]:
-    """`is_heard` is whether the take or the reference came through a transcriber."""
+def note_slips(run: Pass, *, is_heard: bool) -> list[Slip]:
+    """`is_heard` is whether the take or the reference came through a transcriber.
+
+    The same misreading twice in a bar is one slip.
+    """
+    found: dict[object, Slip] = {}
+    for slip in sorted(_each_slip(run, is_heard), key=lambda each: each.start):
+        is_a_misreading = slip.played and slip.written
+        what = (
+            (run.reference.bar[slip.first], slip.played, slip.written) if is_a_misreading else slip
+        )
+        first = found.setdefault(what, slip)
+        found[what] = replace(first, end=slip.end, weight=max(first.weight, slip.weight))
+    return list(found.values())
+
+
+def _each_slip(run: Pass, is_heard: bool) -> Iterator[Slip]:
     due, voice = run.take_times[run.chord], _voices(run)
     exposure = run.sparseness(THIN_IF_HEARD if is_heard else THIN)[run.chord]
     is_stray = run.is_extra & ~_is_excused(run, is_heard)
@@ -60,7 +76,7 @@ def note_slips(run: Pass, *, is_heard: bool) -> Iterator[Slip]:
         other, weight = run.partner[note], FURTHER_OFF[0] * exposure[note]
         yield _slip(run, Kind.WRONG_NOTES, weight, run.played.onset[other], [note], [other])
 
-    for other in np.flatnonzero(is_stray):
+    for other in np.flatnonzero(is_stray).tolist():
         near = _around(due, run.played.onset[other], 0.6)
         if near.stop > near.start and _clashes(run, other, near):
             closest = near.start + int(np.abs(due[near] - run.played.onset[other]).argmin())
@@ -101,7 +117,7 @@ def _is_excused(run: Pass, is_heard: bool) -> Array:
     """Marks the extra notes that are grazed, faint, an ornament's, or another note's partial."""
     played, signs = run.played, run.reference.ornaments
     excused = played.offset - played.onset < GRAZED_SECONDS
-    for note in np.flatnonzero(run.is_extra & ~excused):
+    for note in np.flatnonzero(run.is_extra & ~excused).tolist():
         around = played[_around(played.onset, played.onset[note], 1)]
         excused[note] = played.velocity[note] < QUIET * np.median(around.velocity) or (
             is_heard and _is_a_partial(played, note)

@@ -6,7 +6,7 @@ timing are fitted on three pieces and measured on the fourth, in turn.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -131,6 +131,7 @@ def report(analyser: Analyser, folder: Path) -> str:
             held_out(judged).row(f"All {len(takes)} takes"),
             held_out(as_filed).row("With the marks' clocks not set right"),
             held_out([(take, take.slips()) for take in heard]).row("Rendered and transcribed"),
+            held_out(list(_against_a_recording(heard))).row("The same, against another such take"),
             tally(judged, STRICTNESS).row("As shipped, not held out"),
             f"Fitted on all the pieces: {fitted(judged)}. Shipped: {STRICTNESS}.",
         ]
@@ -148,6 +149,15 @@ def _marks(path: Path, take: Performance) -> tuple[Array, float]:
     lag = take.notes.onset[0] - min(note.time for note in notes if note.pitch >= LOWEST_PITCH)
     marks = [(note.time, note.end) for note in notes if note.pitch < LOWEST_PITCH]
     return np.reshape(marks, (-1, 2)) + lag, lag
+
+
+def _against_a_recording(takes: list[MarkedTake]) -> Iterator[tuple[MarkedTake, list[Slip]]]:
+    """Lets each piece's first take with the fewest marks stand for a teacher's recording."""
+    for _, group in groupby(takes, lambda take: take.piece):
+        model, *others = sorted(group, key=lambda take: len(take.marks))
+        reference = Reference.of(model.take)
+        for take in others:
+            yield take, replace(take, reference=reference).slips()
 
 
 def _through_sound(take: MarkedTake, analyser: Analyser, seed: int) -> MarkedTake:

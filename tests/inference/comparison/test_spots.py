@@ -24,6 +24,17 @@ def test_a_wrong_note_is_named_with_its_hand_and_its_bar(heard):
     assert found.praise == "Bars 6–16 went smoothly."
 
 
+def test_a_misreading_twice_in_a_bar_is_one_spot():
+    take = in_turn()
+    take = take.transposed(at(take, 6 * BAR, 70) | at(take, 6 * BAR + 4 / 3, 70))
+    assert spots(take) == [("wrong-notes", "7")]
+
+
+def test_a_bar_is_not_praised_if_it_went_wrong_the_second_time():
+    take = in_turn(bars(1, 16), silence(2), bars(1, 16))
+    assert compared(take.transposed(at(take, 34 + 4 * BAR))).praise == "Bars 6–16 went smoothly."
+
+
 def test_without_bars_a_spot_has_a_time_and_no_hand():
     take = in_turn()
     (spot,) = compared(take.transposed(at(take, 4 * BAR, 58)), bare(minuet_score())).spots
