@@ -8,8 +8,24 @@ from portal.local.servers import start_servers
 from portal.local.supervisor import Supervisor
 from tests.installation import Installation, eventually
 from tests.music import SAMPLE
+from tests.takes import midi
 
 ALWAYS_CHANGING = ("catalog_worker", "catalog_loosefile", "catalog_engraving")
+A_WEEK = """
+from datetime import date
+from django.core.files.base import ContentFile
+from catalog.lessons.writing import Line, WriteUp, save_lesson
+from catalog.studio.pupils import add_pupil
+from catalog.takes.sending import send_take
+from catalog.takes.studies import begin_with_work
+pupil = add_pupil(User.objects.create_user("wieck"), "Mia")
+save_lesson(pupil, WriteUp(date(2025, 3, 3), [Line(title="Scales")], note="Evenly"))
+send_take(begin_with_work(pupil.works.get()), ContentFile({take!r}, "take.mid"))
+"""
+THE_WEEK = """SELECT pupil.name, lesson.note, take.file FROM catalog_pupil pupil
+JOIN catalog_lesson lesson ON lesson.pupil_id = pupil.id
+JOIN catalog_study study ON study.pupil_id = pupil.id
+JOIN catalog_take take ON take.study_id = study.id WHERE take.status = 'done'"""
 
 
 def contents(home):
@@ -28,6 +44,8 @@ def contents(home):
 
 def test_a_backup_of_a_running_site_restores_into_an_empty_one_only(installed, running, tmp_path):
     recording = recording_id(running.upload(SAMPLE.read_bytes()))
+    installed.shell(A_WEEK.format(take=(take := midi().read())))
+    eventually(lambda: running.query(THE_WEEK))
     eventually(
         lambda: running.query("SELECT 1 FROM catalog_analysis WHERE recording_id = %s", recording)
     )
@@ -49,6 +67,9 @@ def test_a_backup_of_a_running_site_restores_into_an_empty_one_only(installed, r
         restore = [*new.command, "restore", "-"]
         subprocess.run(restore, input=backup.read_bytes(), env=new.environment, check=True)
         rows, files, key = contents(new.home)
+        with psycopg.connect(new.home.database_url) as database:
+            ((name, note, file),) = database.execute(THE_WEEK).fetchall()
+        assert (name, note, (new.home.media / file).read_bytes()) == ("Mia", "Evenly", take)
     assert (rows, files, key) == contents(installed.home)
     assert rows["catalog_piece"][0] > 100
     assert files[recording] == SAMPLE.read_bytes()
