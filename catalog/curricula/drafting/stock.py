@@ -139,8 +139,8 @@ class Stock:
 
 
 def _needless(slot: Slot) -> Q:
-    """An arrangement of a piano piece that the pupil could play as it was written."""
-    return Q(is_arrangement=True, parent__level__lte=slot.level)
+    """An arrangement of a piano piece that the pupil can soon play as it was written."""
+    return Q(is_arrangement=True, parent__level__lte=slot.level + 1)
 
 
 def _level_of(slot: Slot) -> Q:

@@ -169,8 +169,8 @@ def test_pieces_with_no_known_book_come_from_one_collection_and_are_asked_for_to
     assert Sources.of(plan).to_ask_for == [("Night", plan.items)]
 
 
-def test_an_arrangement_is_for_a_pupil_who_cannot_play_the_original_yet(draft):
-    for level in (3, 6):
+def test_an_arrangement_is_for_a_pupil_who_is_far_from_the_original(draft):
+    for level in (5, 6):
         original = make_piece(f"Rag at {level}", published_level=level)
         make_arrangement(original, "Ann Living", published_level=4)
     assert titles(draft(level_from=4, level_to=4, weeks=8)) == ["Rag at 6"]
