@@ -31,7 +31,7 @@ as_a_picture = csp(_PICTURES_POLICY)
 
 
 @require_safe
-@as_a_picture
+@as_a_picture  # type: ignore[arg-type]
 def system(request: HttpRequest, id: UUID, layout: str, number: int) -> HttpResponse:
     return system_response(request, id, layout, number, is_upload=check_access(request, id))
 
