@@ -98,4 +98,5 @@ class Comparison:
         ]
         tempos = [BarTempo(**each) for each in stored["tempos"]]
         inner: dict[str, Any] = {"spots": spots, "stretches": stretches, "tempos": tempos}
-        return cls(**stored | inner | {"hands": Hand(stored["hands"])})
+        inner["hands"] = Hand(stored["hands"])
+        return cls(**stored | inner)
