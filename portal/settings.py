@@ -113,7 +113,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "portal.proxies.find_client_address",
-    "portal.lessons.secrecy.keep_weeks_private",
+    "portal.lessons.secrecy.keep_links_private",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

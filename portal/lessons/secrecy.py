@@ -1,4 +1,4 @@
-"""Keeping the secret in a home link's address from search engines, caches, other sites and logs."""
+"""Keeping the secret in a link for home, or in an invitation, from indexes, caches and logs."""
 
 import logging
 import re
@@ -7,15 +7,16 @@ from django.http import HttpRequest, HttpResponse
 
 from portal.proxies import View
 
-_SECRET = re.compile(r"(/week/|/join/)[\w-]{19,}")  # an invitation opens a record too
+# Signing up from an invitation carries its address along in a query, with the slashes escaped.
+_SECRET = re.compile(r"((?:/|%2F)(?:week|join)(?:/|%2F))[\w-]{19,}", re.IGNORECASE)
 
 
-def keep_weeks_private(get_response: View) -> View:
-    """Middleware for every answer under /week/, since an error's page has the same address."""
+def keep_links_private(get_response: View) -> View:
+    """Middleware for every answer at such an address, since an error's page has it too."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.path_info.startswith("/week/"):
+        if request.path_info.startswith("/week/") or _SECRET.search(request.get_full_path()):
             response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
             # With no referrer at all, a form would fail the CSRF check and a video would not play.
             response["Referrer-Policy"] = "strict-origin"
