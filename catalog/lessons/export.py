@@ -23,4 +23,5 @@ def lesson_facts(pupil: Pupil, *, for_teacher: bool = True) -> list[dict[str, An
 def _entry_facts(entry: LessonEntry) -> dict[str, Any]:
     work = entry.work
     said = {name: getattr(entry, name) for name in ("outcome", "bars", "hands", "tempo", "note")}
-    return {"piece": work.piece.key if work.piece else None, "title": work.title} | said
+    named = {"title": work.title, "is_a_book": work.is_a_book}
+    return {"piece": work.piece.key if work.piece else None} | named | said

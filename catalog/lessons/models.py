@@ -38,7 +38,7 @@ class Lesson(models.Model):
 
 
 class Work(models.Model):
-    """What a pupil practises from lesson to lesson: a piece, or something in the teacher's words.
+    """What a pupil practises from lesson to lesson: a piece, a book, or the teacher's own words.
 
     After a merge, a pupil may have two of one piece.
     """
@@ -55,6 +55,9 @@ class Work(models.Model):
         blank=True,
         related_name="+",
         help_text="Its place in a curriculum, if it is no piece of the catalogue.",
+    )
+    is_a_book = models.BooleanField(
+        default=False, db_default=False, help_text="Its lessons set pages in the place of bars."
     )
     former_marks = models.JSONField(
         default=dict, blank=True, help_text="What the repertoire said before its first lesson."
@@ -104,15 +107,15 @@ class LessonEntry(models.Model):
 
         The last may be `END`.
         """
-        found = _BARS.match(self.bars)
+        found = None if self.work.is_a_book else _BARS.match(self.bars)
         return (found[1], found[2] or found[1]) if found else None
 
     @property
     def directions(self) -> list[str]:
-        """The bars, hands and tempo in words."""
+        """The bars or pages, hands and tempo in words."""
         bars = self.bars
-        if self.first_bars:
-            bars = f"{'Bar' if bars == self.first_bars[0] else 'Bars'} {bars}"
+        if found := _BARS.match(bars):
+            bars = f"{'Page' if self.work.is_a_book else 'Bar'}{'s' * (bars != found[1])} {bars}"
         tempo = f"Metronome {self.tempo}" if self.tempo else ""
         return [each for each in (bars, self.get_hands_display(), tempo) if each]
 

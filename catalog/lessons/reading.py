@@ -19,7 +19,7 @@ class Current(NamedTuple):
     """A work that the latest lesson set."""
 
     work: Work
-    since: date  # it was set in every lesson from then on
+    since: date  # it was set in every lesson from then on, and a book at the same pages
     entry: LessonEntry
 
 
@@ -43,12 +43,14 @@ def current_work(pupils: Iterable[Pupil]) -> dict[int, list[Current]]:
     latest = lessons.order_by("pupil_id", "-day").distinct("pupil_id")
     entries = list(_entries().filter(lesson__in=latest, outcome=Outcome.SET))
     earlier = LessonEntry.objects.filter(work__in=[each.work_id for each in entries])
-    was_set = set(earlier.filter(outcome=Outcome.SET).values_list("work", "lesson__day"))
+    rows = earlier.filter(outcome=Outcome.SET).values_list("work", "lesson__day", "bars")
+    bars_set = {(work, day): bars for work, day, bars in rows}
     current = defaultdict(list)
     for entry in entries:
         work, since = entry.work, date.max
         for day in days[work.pupil_id]:
-            if (work.pk, day) not in was_set:
+            bars = bars_set.get((work.pk, day))
+            if bars is None or (work.is_a_book and bars != entry.bars):
                 break
             since = day
         current[work.pupil_id].append(Current(work, since, entry))

@@ -6,18 +6,24 @@ from functools import cached_property
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
+from catalog.books.lesson_books import is_a_lesson_book, lesson_book_at, lesson_book_in_words
 from catalog.books.queries import contents_of
 from catalog.curricula.models import Item
-from catalog.lessons.models import LONGEST_ENTRY_NOTE
+from catalog.curricula.plan import NOT_PUBLIC
+from catalog.curricula.slots import Purpose, Slot
+from catalog.lessons.exams import coming_exam
+from catalog.lessons.models import LONGEST_ENTRY_NOTE, LessonEntry, Outcome
 from catalog.lessons.writing import Line
 from catalog.paths.outline import pieces_ahead
+from catalog.pieces.conversion import grade_with_board
 from catalog.pieces.models import Piece
+from catalog.pieces.queries import listed_pieces
 from catalog.pieces.visibility import is_public
 from catalog.recommendations.for_student import Aim, next_for_student, starting_level
-from catalog.students.repertoire import Status
+from catalog.students.repertoire import PLAYED, Status
 from catalog.students.standing import Standing
 from catalog.studio.models import Pupil
-from catalog.studio.progress import progress_in
+from catalog.studio.progress import Progress, progress_in
 
 HOW_MANY, FEWEST_SUITED, MOST_BEGUN = 4, 2, 6
 
@@ -35,7 +41,12 @@ def offers_for(pupil: Pupil) -> list[Offer]:
     sources = _Sources(pupil)
     offers: dict[Piece | str, Offer] = {}
     for offer in chain(
-        sources.begun(), sources.in_curricula(), sources.in_book(), sources.on_paths()
+        sources.begun(),
+        sources.lesson_book(),
+        sources.in_curricula(),
+        sources.for_the_exam(),
+        sources.in_book(),
+        sources.on_paths(),
     ):
         offers.setdefault(offer.line.piece or offer.line.title, offer)
     wanted = max(HOW_MANY, len(offers) + FEWEST_SUITED)
@@ -54,6 +65,10 @@ class _Sources:
         return Standing(self.pupil.student)
 
     @cached_property
+    def progress(self) -> list[Progress]:
+        return progress_in(self.pupil)
+
+    @cached_property
     def once_set(self) -> set[int]:
         return set(filter(None, self.pupil.works.values_list("piece", flat=True)))
 
@@ -62,9 +77,12 @@ class _Sources:
         return set(filter(None, self.pupil.works.values_list("item", flat=True)))
 
     @cached_property
+    def in_hand_or_learned(self) -> set[int]:
+        return set(self.standing.entries.filter(status__in=PLAYED).values_list("piece", flat=True))
+
+    @cached_property
     def played(self) -> set[int]:
-        entries = self.standing.entries.filter(status__in=(Status.LEARNING, Status.LEARNED))
-        return self.once_set | set(entries.values_list("piece", flat=True))
+        return self.once_set | self.in_hand_or_learned
 
     @cached_property
     def passed(self) -> set[int]:
@@ -78,13 +96,35 @@ class _Sources:
             if is_public(entry.piece):
                 yield Offer(Line(entry.piece), "Already being learned.")
 
+    def lesson_book(self) -> Iterator[Offer]:
+        """The book to set pages of, unless the latest lesson set one."""
+        entries = LessonEntry.objects.filter(work__pupil=self.pupil, work__is_a_book=True)
+        if entries.filter(lesson__in=self.pupil.lessons.all()[:1], outcome=Outcome.SET).exists():
+            return
+        had = set(entries.values_list("work__title", flat=True))
+        books = (Line(title=title, is_a_book=True) for title in self._books_to_follow())
+        if line := next((each for each in books if each.name not in had), None):
+            yield Offer(line, "Their book. It is carried over, and you set its pages each week.")
+
     def in_curricula(self) -> Iterator[Offer]:
-        for progress in progress_in(self.pupil):
+        for progress in self.progress:
             for item, entry in progress.states.items():
                 if (not entry or entry.status == Status.WANT) and self._is_new(item):
                     place = f"Next in “{progress.assignment.curriculum}”."
                     yield Offer(_line_of(item), f"{place} {item.reason}".strip())
                     break
+
+    def for_the_exam(self) -> Iterator[Offer]:
+        """The best-known piece of each list that they lack, unless a curriculum has a programme."""
+        is_planned = any(item.role for each in self.progress for item in each.states)
+        if is_planned or not (exam := coming_exam(self.pupil)):
+            return
+        doubt = "" if exam.is_sure else " Check that this edition holds on the day."
+        fitting = listed_pieces().filter(self.standing.suitable, is_duet=False)
+        fitting = fitting.exclude(pk__in=self.passed).order_by("-prominence", "pk")
+        for name, ids in exam.lists_lacking(self.in_hand_or_learned):
+            if piece := fitting.filter(pk__in=ids).first():
+                yield Offer(Line(piece), f"For their exam: {name}.{doubt}")
 
     def in_book(self) -> Iterator[Offer]:
         """The piece after the furthest that they have played, where the book's order is known."""
@@ -112,20 +152,46 @@ class _Sources:
                 yield Offer(Line(path.goal), "The goal of their path.")
 
     def suited(self) -> Iterator[Offer]:
-        """At their level and a step above it in turn, since most weeks are no step up."""
+        """At their level and a step above it in turn, since most weeks are no step up.
+
+        There is no step up before an exam, or in a method, whose book sets the pace.
+        """
         level = starting_level(self.standing, next(iter(self.standing.liked(1)), None))
         if level is None:
             return
-        aims = Aim.CONSOLIDATE, Aim.STEP_UP
+        rung = self.pupil.student.stated_rung
+        is_paced = self.pupil.days_to_exam is not None or (rung and rung[0].is_method)
+        aims = [Aim.CONSOLIDATE] if is_paced else [Aim.CONSOLIDATE, Aim.STEP_UP]
         lists = [next_for_student(self.standing, level, aim, limit=HOW_MANY) for aim in aims]
         for each in filter(None, chain.from_iterable(zip_longest(*lists))):
             if each.piece.pk not in self.passed:
                 yield Offer(Line(each.piece), each.reason)
 
+    def _books_to_follow(self) -> Iterator[str]:
+        """The titles of the books that their curricula pace, and then of their own."""
+        for progress in self.progress:
+            for item, entry in progress.states.items():
+                if _is_a_stretch(item) and not entry:
+                    grade = item.slot["grade"]
+                    if item.book or grade:
+                        yield str(item.book or lesson_book_in_words(*grade_with_board(grade)))
+        book = self.pupil.book
+        if book and (is_a_lesson_book(book) or not book.entries.exists()):
+            yield book.title
+        elif self.pupil.grade and (rung := grade_with_board(self.pupil.grade))[0].is_method:
+            yield str(lesson_book_at(*rung) or lesson_book_in_words(*rung))
+
     def _is_new(self, item: Item) -> bool:
         if item.piece:
             return item.piece.pk not in self.passed
-        return item.pk not in self.items_once_set
+        is_to_set = item.title != NOT_PUBLIC and not _is_a_stretch(item)
+        return is_to_set and item.pk not in self.items_once_set
+
+
+def _is_a_stretch(item: Item) -> bool:
+    """Whether it says how far to get in a book, which is a pace and not a thing to practise."""
+    slot = Slot.of(item)
+    return bool(slot and slot.purpose == Purpose.BOOK and not item.piece)
 
 
 def _line_of(item: Item) -> Line:

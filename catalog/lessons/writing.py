@@ -43,12 +43,13 @@ class Line:
     hands: str = ""
     tempo: int | None = None
     note: str = ""
+    is_a_book: bool = False  # then `bars` holds pages
 
     @classmethod
     def of(cls, entry: LessonEntry) -> Self:
         work = entry.work
         said = (entry.outcome, entry.bars, entry.hands, entry.tempo, entry.note)
-        return cls(work.piece, work.title, work.item, work.pk, *said)
+        return cls(work.piece, work.title, work.item, work.pk, *said, work.is_a_book)
 
     @property
     def name(self) -> str:
@@ -143,7 +144,7 @@ def _entries(lesson: Lesson, lines: list[Line]) -> list[LessonEntry]:
             lesson=lesson,
             work=work,
             outcome=line.outcome,
-            bars=_tidy_bars(line.bars),
+            bars=_tidy_bars(line.bars, of_a_book=work.is_a_book),
             hands=line.hands,
             tempo=line.tempo,
             note=line.note,
@@ -168,11 +169,13 @@ def _work_for(pupil: Pupil, line: Line) -> Work:
     else:
         work = Work(pupil=pupil, piece=line.piece)
     work.title, work.item = line.name, line.item or work.item
+    work.is_a_book = work.is_a_book or (line.is_a_book and not line.piece)
     work.save()
     return work
 
 
-def _tidy_bars(typed: str) -> str:
+def _tidy_bars(typed: str, *, of_a_book: bool) -> str:
     """Writes `bars 9 - 16` and `9 to 16` as `9–16`, and leaves other words alone."""
-    bare = re.sub(r"^(bars?|measures?|bb?|mm?)\.?\s*(?=\d)", "", typed.strip(), flags=re.I)
+    units = "pages?|pp?|pgs?" if of_a_book else "bars?|measures?|bb?|mm?"
+    bare = re.sub(rf"^({units})\.?\s*(?=\d)", "", typed.strip(), flags=re.I)
     return re.sub(r"(\d[a-z]?)\s*(?:[-–—]|to)\s*(?:the )?(?=\d|end)", r"\1–", bare)[:LONGEST_BARS]

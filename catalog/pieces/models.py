@@ -235,11 +235,15 @@ class Piece(models.Model):
         )
 
     def __str__(self) -> str:
-        name = ", ".join(filter(None, (self.title, self.catalogue)))
-        return f"{name} ({self.version})" if self.version else name
+        return f"{self.name} ({self.version})" if self.version else self.name
 
     def get_absolute_url(self) -> str:
         return reverse("piece", args=[self.slug])
+
+    @property
+    def name(self) -> str:
+        """Its title and catalogue number, without its version."""
+        return ", ".join(filter(None, (self.title, self.catalogue)))
 
     @property
     def version(self) -> str:

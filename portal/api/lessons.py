@@ -1,22 +1,20 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from django.urls import reverse
 from ninja import Field, Query, Router, Schema, Status
 from ninja.errors import HttpError
 
 from catalog.lessons import models
-from catalog.lessons.home_links import renew_link, revoke_link, secret_of
+from catalog.lessons.home_links import renew_link, revoke_link
 from catalog.lessons.models import Hands, Lesson, LessonEntry, Outcome
 from catalog.lessons.reading import lessons_of
 from catalog.lessons.suggesting import offers_for
 from catalog.lessons.writing import Line, SavedAlready, WriteUp, delete_lesson, save_lesson
 from catalog.pieces.visibility import is_public
-from catalog.studio.models import Pupil
 from inference import limits
 from portal.api.access import MembersRequest
 from portal.api.schemas import Id, Page, PieceOut, Text, described, piece_with_id
-from portal.lessons.access import lesson_or_404
+from portal.lessons.access import lesson_or_404, link_for_home
 from portal.studio.access import pupil_or_404
 
 router = Router()
@@ -29,6 +27,7 @@ class Directions(Schema):
     hands: Hands | Literal[""] = ""
     tempo: Tempo | None = Field(None, description="Beats a minute.")
     note: Text = Field("", max_length=models.LONGEST_ENTRY_NOTE)
+    is_a_book: bool = Field(False, description="The title is a book's, and `bars` are its pages.")
 
 
 class LessonEntryIn(Directions):
@@ -78,6 +77,7 @@ class LessonOut(LessonNotes):
 class OfferOut(Schema):
     piece: PieceOut | None
     title: str
+    is_a_book: bool
     reason: str
 
 
@@ -90,7 +90,7 @@ def _in_full(lesson: Lesson) -> dict[str, Any]:
         piece = each.work.piece
         shown = described(piece) if piece and is_public(piece) else None
         named = {"piece": shown, "piece_id": shown and shown["id"], "title": each.work.title}
-        return vars(each) | named
+        return vars(each) | named | {"is_a_book": each.work.is_a_book}
 
     entries = [entry(each) for each in lesson.entries.all()]
     return vars(lesson) | {"version": lesson.version, "entries": entries}
@@ -98,11 +98,6 @@ def _in_full(lesson: Lesson) -> dict[str, Any]:
 
 def _read(lesson: Lesson) -> dict[str, Any]:
     return _in_full(lessons_of(lesson.pupil).get(pk=lesson.pk))
-
-
-def _link(request: MembersRequest, pupil: Pupil) -> dict[str, str | None]:
-    secret = secret_of(pupil)
-    return {"url": secret and request.build_absolute_uri(reverse("week", args=[secret]))}
 
 
 @router.get("/pupils/{id}/lessons", response=list[LessonOut], summary="The latest first")
@@ -141,20 +136,21 @@ def remove_lesson(request: MembersRequest, id: int) -> None:
 @router.get("/pupils/{id}/suggestions", response=list[OfferOut], summary="What to set next")
 def suggestions(request: MembersRequest, id: int) -> list[dict[str, Any]]:
     return [
-        {"piece": line.piece and described(line.piece), "title": line.name, "reason": reason}
+        vars(line)
+        | {"piece": line.piece and described(line.piece), "title": line.name, "reason": reason}
         for line, reason in offers_for(pupil_or_404(request.user, id))
     ]
 
 
 @router.get("/pupils/{id}/link", response=HomeLinkOut, summary="The link for home")
 def home_link(request: MembersRequest, id: int) -> dict[str, str | None]:
-    return _link(request, pupil_or_404(request.user, id))
+    return {"url": link_for_home(request, pupil_or_404(request.user, id))}
 
 
 @router.post("/pupils/{id}/link", response=HomeLinkOut, summary="Make a new link in its place")
 def renew_home_link(request: MembersRequest, id: int) -> dict[str, str | None]:
     renew_link(pupil := pupil_or_404(request.user, id))
-    return _link(request, pupil)
+    return {"url": link_for_home(request, pupil)}
 
 
 @router.delete("/pupils/{id}/link", response={204: None}, summary="Revoke the link")

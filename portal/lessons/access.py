@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from catalog.accounts.models import User
-from catalog.lessons.home_links import pupil_with_link
+from catalog.lessons.home_links import pupil_with_link, secret_of
 from catalog.lessons.models import Lesson, LessonEntry, Outcome, Work
 from catalog.lessons.reading import lessons_of
 from catalog.studio.models import Pupil
@@ -25,6 +25,11 @@ LINK_IS_GONE = "This link no longer works. Your teacher can send you a new one."
 
 def lesson_or_404(teacher: User, id: int) -> Lesson:
     return get_object_or_404(Lesson, pk=id, pupil__teacher=teacher)
+
+
+def link_for_home(request: HttpRequest, pupil: Pupil) -> str | None:
+    secret = secret_of(pupil)
+    return secret and request.build_absolute_uri(reverse("week", args=[secret]))
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ class Row(forms.Form):
     work_id, piece_id, item_id = _hidden_id(), _hidden_id(), _hidden_id()
     title = forms.CharField(max_length=models.LONGEST_TITLE, required=False)
     reason = forms.CharField(required=False, widget=forms.HiddenInput)
+    is_a_book = forms.BooleanField(required=False, widget=forms.HiddenInput)
     taken = forms.BooleanField(required=False)
     learned = forms.BooleanField(required=False)
     aside = forms.BooleanField(required=False)
@@ -82,7 +83,7 @@ class Row(forms.Form):
         required=False,
         widget=forms.NumberInput({"inputmode": "numeric"}),
     )
-    note = NoteField("Note", models.LONGEST_ENTRY_NOTE, rows=2)
+    note = NoteField("Note", models.LONGEST_ENTRY_NOTE, rows=1)
 
     piece: Piece | None = None
     item: Item | None = None
@@ -118,6 +119,10 @@ class Row(forms.Form):
     def work(self) -> int:
         return _id_in(self["work_id"])
 
+    @property
+    def has_pages(self) -> bool:
+        return bool(self.fields["is_a_book"].to_python(self["is_a_book"].value()))
+
     def has_changed(self) -> bool:
         """With `empty_permitted`, this spares a row that is not chosen from being checked."""
         return self.is_chosen
@@ -129,7 +134,8 @@ class Row(forms.Form):
 
     def line(self) -> Line:
         given = self.cleaned_data
-        said = {name: given[name] for name in ("work_id", "bars", "hands", "tempo", "note")}
+        names = ("work_id", "bars", "hands", "tempo", "note", "is_a_book")
+        said = {name: given[name] for name in names}
         line = Line(self.piece, given["title"], self.item, **said)
         if given["learned"] or given["aside"]:
             return replace(line, outcome=Outcome.LEARNED if given["learned"] else Outcome.ASIDE)

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from catalog.lessons.models import LessonEntry, Outcome
 from portal.engraving.views import as_a_picture, map_response, system_response
 from portal.lessons.access import Home, for_home
+from portal.lessons.bylines import bylines_of
 from portal.lessons.music import Music, check_picture
 from portal.lessons.printing import type_size
 from portal.listening.notes import notes_response
@@ -22,11 +23,12 @@ from portal.templatetags.engraving import opening_of
 @require_safe
 @for_home
 def week(request: HttpRequest, home: Home) -> HttpResponse:
+    bylines = bylines_of(home.pupil, home.entries())
     context = {
         "home": home,
-        "works": [_shown(home, entry) for entry in home.entries()],
+        "works": [_shown(home, each) | {"byline": bylines[each]} for each in home.entries()],
         "learned": home.entries(Outcome.LEARNED),
-        "type_size": type_size(home),
+        "type_size": type_size(home, bylines),
     }
     return render(request, "lessons/week.html", context)
 

@@ -11,14 +11,14 @@ WIDTH, HEIGHT, GUTTER = 510, 706, 17  # points that both A4 and US Letter leave 
 LETTER, LINE, TITLE, HEADING, BETWEEN, DAYS = 0.52, 1.2, 1.15, 6, 0.8, 2.2
 
 
-def type_size(home: Home) -> int:
-    return next((size for size in SIZES if _height(home, size) <= HEIGHT), SIZES[-1])
+def type_size(home: Home, bylines: dict[LessonEntry, str]) -> int:
+    return next((size for size in SIZES if _height(home, bylines, size) <= HEIGHT), SIZES[-1])
 
 
-def _height(home: Home, size: int) -> float:
+def _height(home: Home, bylines: dict[LessonEntry, str], size: int) -> float:
     is_roomy = size == SIZES[0]
     column = (WIDTH if is_roomy else (WIDTH - GUTTER) / 2) / size
-    entries = [_entry_height(entry, column) for entry in home.entries()]
+    entries = [_entry_height(entry, bylines[entry], column) for entry in home.entries()]
     if is_roomy:
         listed = sum(entries) + DAYS * len(entries)
     else:  # no entry is split, so one column may be longer than the other by the longest
@@ -28,9 +28,8 @@ def _height(home: Home, size: int) -> float:
     return size * (HEADING + sum(_text_height(text, WIDTH / size) for text in above) + listed)
 
 
-def _entry_height(entry: LessonEntry, width: float) -> float:
-    piece = entry.work.piece
-    title = f"{entry.work} {piece.composer.name if piece else ''}"
+def _entry_height(entry: LessonEntry, byline: str, width: float) -> float:
+    title = f"{entry.work.piece.name if entry.work.piece else entry.work} {byline}"
     said = (" · ".join(entry.directions), entry.note)
     below = sum(_text_height(text, width) for text in said)
     return TITLE * _text_height(title, width / TITLE) + below + BETWEEN

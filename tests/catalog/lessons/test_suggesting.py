@@ -1,10 +1,21 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from catalog.curricula.editing import create_curriculum
+from catalog.curricula.slots import Purpose, Slot
 from catalog.lessons.suggesting import offers_for
 from catalog.models import Item, Unit
 from catalog.students.repertoire import mark_piece, state_level
-from tests.factories import make_book, make_piece, make_pupil, put_in_book
+from tests.factories import (
+    make_book,
+    make_piece,
+    make_pupil,
+    make_syllabus,
+    put_in_book,
+    put_on_list,
+)
 from tests.lessons import aside, learned, teach
 
 pytestmark = pytest.mark.django_db
@@ -45,3 +56,52 @@ def test_with_no_plan_pieces_at_their_level_and_just_above_are_offered_with_reas
     state_level(pupil.student, 2)
     offers = [(line.piece, bool(reason)) for line, reason in offers_for(pupil)]
     assert offers == [(level, True), (above, True)]
+    pupil.exam_date = timezone.localdate()
+    assert [line.piece for line, _ in offers_for(pupil)] == [level]
+
+
+def test_a_pupil_in_a_method_is_offered_its_lesson_book_until_it_is_set():
+    [(book, _)] = offers_for(pupil := make_pupil(grade="faber:primer"))
+    assert (book.name, book.is_a_book) == ("Faber Piano Adventures, Primer (lesson book)", True)
+    teach(pupil, 3, book)
+    assert offered(pupil) == []
+
+
+def test_a_curriculum_offers_its_books_in_turn_and_not_how_far_to_get_in_them():
+    pupil, first, second = make_pupil(), make_book("Book 1"), make_book("Book 2")
+    items = [
+        Slot(Purpose.BOOK, 0).item(None, "", book, title=f"{book}: on to about 30% of the way")
+        for book in (first, first, second)
+    ]
+    items.append(Item(piece=make_piece()))
+    term = create_curriculum(pupil.teacher, "Term", [(Unit(title="One"), items)])
+    pupil.assignments.create(curriculum=term)
+    book = offers_for(pupil)[0].line
+    assert list(dict(offered(pupil))) == ["Book 1", "Haydn, Minuet"]
+    teach(pupil, 3, book)
+    assert list(dict(offered(pupil))) == ["Haydn, Minuet"]
+    teach(pupil, 10, learned(book))
+    assert list(dict(offered(pupil))) == ["Book 2", "Haydn, Minuet"]
+
+
+def test_a_candidate_is_offered_a_piece_of_each_list_that_they_lack():
+    day = timezone.localdate() + timedelta(days=70)
+    rules = [{"grades": ["3"], "pieces": ["A", "B"]}]
+    syllabus = make_syllabus(edition="2020", rules=rules)
+    a1, a2, b1 = (put_on_list(make_piece(n), syllabus, "3", n[0]) for n in ("A1", "A2", "B1"))
+    pupil = make_pupil(grade="abrsm:3", exam_date=day)
+
+    def for_the_exam():
+        return {line.piece: why for line, why in offers_for(pupil) if "their exam" in why}
+
+    assert for_the_exam() == {
+        a1: "For their exam: List A of ABRSM 2020, Grade 3.",
+        b1: "For their exam: List B of ABRSM 2020, Grade 3.",
+    }
+    teach(pupil, 3, aside(a1), b1)
+    assert list(for_the_exam()) == [a2]
+    syllabus.ends = day - timedelta(days=1)
+    syllabus.save()
+    assert "Check that this edition holds" in for_the_exam()[a2]
+    pupil.exam_date = None
+    assert for_the_exam() == {}

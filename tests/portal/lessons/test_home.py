@@ -10,7 +10,7 @@ from lxml import html
 from catalog.lessons.home_links import secret_of
 from catalog.models import Composer, Rendition
 from tests.engraving import engrave_all, make_score
-from tests.factories import make_piece, make_pupil
+from tests.factories import make_book, make_piece, make_pupil, put_in_book
 from tests.lessons import aside, learned, line_of, link_of, teach
 from tests.takes import score_file, work
 
@@ -125,11 +125,24 @@ def test_a_piece_that_is_no_longer_public_is_not_linked(pupil):
     assert piece.slug not in Client().get(link_of(pupil)).text
 
 
+def test_home_is_told_where_a_piece_stands_in_their_own_books(pupil):
+    piece, theirs = make_piece(), make_book("Their Album")
+    put_in_book(piece, make_book("Another Album"), page=2), put_in_book(piece, theirs, page=14)
+    pupil.student.books.add(theirs)
+    teach(pupil, 3, piece)
+    assert "Haydn · in Their Album, page 14<" in Client().get(link_of(pupil)).text
+
+
+def test_an_invitation_is_kept_as_private_as_a_link_also_while_signing_up(pupil, caplog):
+    for url in (f"/join/{pupil.token}/", f"/accounts/signup/?next=%2Fjoin%2F{pupil.token}%2F"):
+        assert Client().get(url)["Referrer-Policy"] == "strict-origin"
+        logging.getLogger("gunicorn.access").warning("GET %s", url)
+    assert (caplog.text.count("GET /"), pupil.token in caplog.text) == (2, False)
+
+
 def test_no_log_has_the_link(pupil, caplog):
     teach(pupil, 3, "Scales")
     Client().get(f"{link_of(pupil)}mistyped")
     Client(enforce_csrf_checks=True).post(link_of(pupil))
     logging.getLogger("gunicorn.access").warning("%(r)s", {"r": f"GET {link_of(pupil)}"})
     assert (caplog.text.count("/week/…/"), secret_of(pupil) in caplog.text) == (3, False)
-    logging.getLogger("gunicorn.access").warning("GET /join/%s/", pupil.token)
-    assert pupil.token not in caplog.text

@@ -5,7 +5,7 @@ import pytest
 
 from catalog.lessons.reading import lessons_of
 from catalog.students.repertoire import mark_piece
-from tests.factories import make_piece, make_pupil
+from tests.factories import make_book, make_piece, make_pupil
 from tests.lessons import WritingPage, line_of, march, teach
 
 
@@ -96,3 +96,14 @@ def test_a_lesson_is_dated_in_the_teachers_day(client, pupil, zone, day):
     with patch("django.utils.timezone.now", lambda: datetime(2025, 3, 4, 2, tzinfo=UTC)):
         WritingPage.of(client, pupil).fill(note="An evening lesson").save()
     assert pupil.lessons.get().day == march(day)
+
+
+def test_a_book_is_set_by_its_pages_and_its_weeks_are_counted_on_them(client, member):
+    book = make_book("First Steps")
+    pupil = make_pupil(teacher=member, book=book)
+    WritingPage.of(client, pupil, march(3)).fill(suggested0_taken=True, suggested0_bars="4").save()
+    assert latest(pupil) == [("First Steps", "set", "Page 4", "")]
+    WritingPage.of(client, pupil, march(10)).fill(set0_bars="pp. 5 - 7").send().save()
+    assert latest(pupil) == [("First Steps", "set", "Pages 5–7", "")]
+    page = WritingPage.of(client, pupil, march(17)).answer.text
+    assert (">Pages<" in page, "1 week on these pages" in page) == (True, True)
