@@ -14,7 +14,7 @@ from inference import limits
 from inference.analysis import Analysis
 from inference.devices import choose_device, copy_to_cpu
 from inference.doubts import Doubt
-from inference.errors import BadSetting, UnusableInput
+from inference.errors import BadSetting, TooLittleMusic, UnusableInput
 from inference.excerpt import WHOLE, Excerpt
 from inference.explanation.effort import PassageModel
 from inference.explanation.explain import explain
@@ -107,12 +107,12 @@ class Analyser:
     def grade(self, performance: Performance) -> Analysis:
         notes = performance.notes
         if len(notes) < limits.MIN_NOTES:
-            raise UnusableInput(
+            raise TooLittleMusic(
                 f"There are too few notes to judge: {len(notes)} of the {limits.MIN_NOTES} needed."
             )
         reading = Reading.of(notes, self.grader.hands)
         if len(np.unique(reading.notes.onset)) < limits.MIN_CHORDS:
-            raise UnusableInput("There are too few notes to judge: these are only a few chords.")
+            raise TooLittleMusic("There are too few notes to judge: these are only a few chords.")
         seconds = min(notes.end - notes.onset[0], performance.seconds)
         if seconds < limits.MIN_SECONDS_OF_A_TUNE:
             _check_long_enough(seconds)
@@ -174,6 +174,6 @@ class Analyser:
 
 def _check_long_enough(seconds: float) -> None:
     if seconds < limits.MIN_SECONDS:
-        raise UnusableInput(
+        raise TooLittleMusic(
             f"This is too short to judge: Gradus needs {limits.MIN_SECONDS} seconds of music."
         )

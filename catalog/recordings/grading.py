@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
 from typing import IO
@@ -24,7 +25,7 @@ from catalog.recordings.models import Recording
 from catalog.recordings.recognising import compare_with_catalogue
 from catalog.renditions.models import Rendition
 from inference import limits
-from inference.errors import UnusableInput
+from inference.errors import TooLittleMusic, UnusableInput
 from inference.excerpt import Excerpt
 from inference.readers.file_types import type_of
 
@@ -53,6 +54,8 @@ def grade_recording(recording_id: UUID) -> bool:
             if rendition.file and recording.is_excerpt and found.transcriber:
                 store_cut(recording, path)
         except UnusableInput as error:
+            if isinstance(error, TooLittleMusic):
+                _keep_as_a_reference(recording, claim, path)
             _wait_or_give_up(claim, error)
             return False
         except StorageOutage:
@@ -82,6 +85,23 @@ def _excerpt_to_grade(recording: Recording, path: Path) -> Excerpt:
     if not (former and recording.is_excerpt):
         return recording.excerpt
     return retimed(recording.excerpt, path, former.given_tempo, recording.tempo)
+
+
+def _keep_as_a_reference(recording: Recording, claim: Claim[Rendition], path: Path) -> None:
+    """A scale or a first exercise gets no level, but takes can be set against its notes."""
+    if hasattr(recording, "analysis") or not recording.can_be_a_reference:
+        return
+    try:
+        heard = analyser().hear(path)
+    except UnusableInput:
+        return
+    if len(set(heard.notes.onset.tolist())) >= limits.MIN_CHORDS:
+        claim.still_held.update(
+            notes=heard.notes.to_bytes(),
+            bars=asdict(heard.score.bars) if heard.score else None,
+            transcriber=heard.transcriber,
+            is_score=bool(heard.score),
+        )
 
 
 def _download(recording: Recording, claim: Claim[Rendition], copy: IO[bytes]) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 
 from catalog.analyses.models import Analysis
 from catalog.recordings.files import copy_upload
+from catalog.renditions.models import Rendition
 from inference.bars import Bars
 from inference.doubts import Doubt
 from inference.errors import UnusableInput
@@ -22,11 +23,11 @@ if TYPE_CHECKING:
     from inference.performance import Performance
 
 
-def read_again(former: Analysis) -> "Performance | None":
+def read_again(rendition: Rendition, tempo: int | None = None) -> "Performance | None":
     """Returns None if the original is no score, is not kept, or can no longer be read."""
     from inference.performance import read_performance
 
-    rendition, recording = former.rendition, former.rendition.recording
+    recording = rendition.recording
     if not (rendition.is_score or (rendition.is_edition and rendition.bars)):
         return None
     with tempfile.NamedTemporaryFile() as copy:
@@ -35,7 +36,7 @@ def read_again(former: Analysis) -> "Performance | None":
                 copy_upload(recording, copy)
             else:
                 Path(copy.name).write_bytes(rendition.content or b"")
-            tempo, excerpt = (former.given_tempo, recording.excerpt) if recording else (None, WHOLE)
+            tempo, excerpt = (tempo, recording.excerpt) if recording else (None, WHOLE)
             read = read_performance(Path(copy.name), tempo, pace=rendition.pace).during(excerpt)
         except UnusableInput:
             return None

@@ -64,9 +64,13 @@ class Rendition(Job):
 
     @classmethod
     def status_on_giving_up(cls) -> Any:
-        """One that was read before keeps that result."""
+        """One that was graded before keeps that result. An upload may have notes and no grade."""
+        ungraded = cls.objects.filter(
+            pk=models.OuterRef("pk"), recording__isnull=False, analyses=None
+        )
+        has_no_result = models.Q(notes__isnull=True) | models.Exists(ungraded)
         return models.Case(
-            models.When(notes__isnull=True, then=models.Value(Status.FAILED)),
+            models.When(has_no_result, then=models.Value(Status.FAILED)),
             default=models.Value(Status.DONE),
         )
 

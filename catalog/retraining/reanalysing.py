@@ -78,9 +78,11 @@ def retry_failures() -> None:
 
 
 def left_to_analyse(version: str) -> QuerySet[Rendition]:
-    """Returns the renditions that have notes, and no analysis by this encoder."""
+    """Returns the renditions that were graded, and have notes but no analysis by this encoder."""
     done = Analysis.objects.filter(rendition=OuterRef("pk"), encoder=version)
-    return Rendition.objects.filter(~Exists(done), notes__isnull=False)
+    return Rendition.objects.filter(~Exists(done), notes__isnull=False).exclude(
+        status=Status.FAILED
+    )
 
 
 def queue_what_is_left(version: str) -> bool:

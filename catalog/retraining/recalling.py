@@ -24,7 +24,7 @@ def analyse_again(former: Analysis, model: "Analyser", *, keep_notes: bool) -> "
     """
     notes, recording = former.rendition.read_notes(), former.rendition.recording
     keep_notes = keep_notes or bool(recording and recording.is_excerpt)
-    score = read_again(former)
+    score = read_again(former.rendition, former.given_tempo)
     if score and (not keep_notes or are_the_same(score.notes, notes)):
         return model.analyse_performance(score)
     found = model.analyse_performance(as_stored(former, notes))

@@ -102,6 +102,12 @@ def _compare(claim: Claim[Take], heard: "Performance") -> None:
 
 def _performance_of(reference: Rendition) -> "Performance":
     """On the clock of its stored notes. Only a score's original has its beats and ornaments."""
-    analysis, notes = reference.analyses.latest("created"), reference.read_notes()
-    score = read_again(analysis)
-    return score if score and are_the_same(score.notes, notes) else as_stored(analysis, notes)
+    from inference.performance import Performance
+
+    analysis, notes = reference.analyses.order_by("created").last(), reference.read_notes()
+    score = read_again(reference, analysis.given_tempo if analysis else None)
+    if score and are_the_same(score.notes, notes):
+        return score
+    if analysis:
+        return as_stored(analysis, notes)
+    return Performance(notes, notes.end, transcriber=reference.transcriber)

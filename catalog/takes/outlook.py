@@ -7,7 +7,7 @@ from catalog.plumbing.jobs import Status
 from catalog.renditions.models import Rendition
 from catalog.takes.jobs import compare_outdated
 from catalog.takes.models import Take
-from catalog.takes.references import is_read, reference_for
+from catalog.takes.references import fault_of, is_read, reference_for
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Outlook:
     @property
     def is_outdated(self) -> bool:
         was_heard = self.take.is_finished and self.take.seconds is not None
-        return was_heard and is_read(self.reference) and not self.is_current
+        return was_heard and not self.is_current and is_read(self.reference)
 
     @property
     def awaits_reference(self) -> bool:
@@ -47,5 +47,4 @@ class Outlook:
 
     @property
     def reference_error(self) -> str:
-        is_failed = self.reference and self.reference.status == Status.FAILED
-        return self.reference.error if self.reference and is_failed else ""
+        return fault_of(self.reference)

@@ -54,4 +54,4 @@ def new_takes(pupils: Iterable[Pupil]) -> dict[int, list[Take]]:
 def files_to_choose_from(owner: Owner) -> QuerySet[Recording]:
     """Their uploads that can be a reference: whole ones, and no links."""
     whole = Recording.objects.filter(**owned_by(owner), url="", start=0, end=None)
-    return whole.exclude(rendition__status=Status.FAILED)
+    return whole.exclude(rendition__status=Status.FAILED, rendition__notes__isnull=True)

@@ -49,7 +49,16 @@ def edition_of(piece: Piece | None) -> Rendition | None:
 
 
 def is_read(reference: Rendition | None) -> bool:
+    """A file that is too short to grade has failed, and yet has its notes."""
+    if reference and reference.status == Status.FAILED:
+        return Rendition.objects.filter(pk=reference.pk, notes__isnull=False).exists()
     return bool(reference and reference.status == Status.DONE)
+
+
+def fault_of(reference: Rendition | None) -> str:
+    """Why a file that was brought is of no use, if it is of none."""
+    is_failed = reference and reference.status == Status.FAILED and not is_read(reference)
+    return reference.error if reference and is_failed else ""
 
 
 def _is_open(edition: Rendition, piece: Piece | None) -> bool:

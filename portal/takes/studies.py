@@ -19,7 +19,7 @@ from catalog.renditions.models import Rendition
 from catalog.takes.jobs import compare_outdated
 from catalog.takes.models import Study
 from catalog.takes.queries import files_to_choose_from, takes_in
-from catalog.takes.references import editions_to_choose_from, reference_for
+from catalog.takes.references import editions_to_choose_from, fault_of, reference_for
 from catalog.takes.studies import (
     begin_with_piece,
     begin_with_upload,
@@ -71,9 +71,11 @@ def of_work(request: HttpRequest, teacher: User, work: int) -> HttpResponse:
 def study(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
     shown = viewer.study(id)
     compare_outdated(shown)
+    reference = reference_for(shown)
     context: dict[str, Any] = {
         "study": shown,
-        "reference": reference_for(shown),
+        "reference": reference,
+        "reference_error": fault_of(reference),
         "takes": takes_in([shown])[:MOST_LISTED],
         "count": shown.takes.count(),
     }

@@ -9,7 +9,7 @@ from django.utils.text import get_text_list
 from catalog.lessons.models import Work
 from catalog.studio.models import Pupil
 from catalog.takes.queries import study_of, takes_in
-from catalog.takes.references import reference_for
+from catalog.takes.references import is_read, reference_for
 from inference.comparison.result import Spot
 from inference.excerpt import clock
 from portal.lessons.access import Home
@@ -28,7 +28,8 @@ def takes_at_home(home: Home, work: Work, *, is_set: bool = True) -> dict[str, A
     context = _of_work(viewer, work)
     if is_set:
         study = context["study"]
-        context["reference"] = reference_for(study) if study and study.chosen_id else None
+        brought = reference_for(study) if study and study.chosen_id else None
+        context["reference"] = brought if is_read(brought) else None
         context["action"] = viewer.url("work-send", work.pk)
     return context
 

@@ -1,6 +1,7 @@
 import re
 from datetime import date
 
+import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,11 +10,15 @@ from django.test import Client
 from catalog.lessons.home_links import secret_of
 from catalog.lessons.writing import Line, WriteUp, save_lesson
 from catalog.models import Recording, ReviewItem, Take
+from catalog.recordings.uploads import retry_recording
+from catalog.retraining.reanalysing import left_to_analyse
 from catalog.takes.answering import name_of
 from catalog.takes.queries import new_takes
+from inference.notes import Notes
 from tests.engraving import engrave_all
 from tests.factories import make_pupil
 from tests.music import minuet_audio, study, write_wav
+from tests.scores import TEMPO_120, musicxml, note
 from tests.takes import midi, playing, score_file, work
 
 HTMX = {"headers": {"HX-Request": "true"}}
@@ -102,6 +107,34 @@ def test_a_take_with_no_reference_is_kept_and_is_compared_once_there_is_one(week
     page = week.page(take)
     assert "a reference that is no longer there" in page.text
     assert [each.of_reference for each in page.context["spots"]] == [""]
+
+
+def scale(stop=0):
+    onset = np.arange(8.0) + stop * (np.arange(8) >= 4)
+    return Notes(onset, onset + 0.9, np.array([60, 62, 64, 65, 67, 69, 71, 72]), np.full(8, 70))
+
+
+def scale_as_a_score():
+    notes = [note(name, 2) for name in "C4 D4 E4 F4 G4 A4 B4 C5".split()]
+    first, *others = ("".join(notes[at : at + 2]) for at in range(0, 8, 2))
+    return SimpleUploadedFile("scale.musicxml", musicxml(TEMPO_120 + first, *others).encode())
+
+
+@pytest.mark.parametrize(("file", "bars"), [(scale_as_a_score, "2–3"), (lambda: midi(scale()), "")])
+def test_an_exercise_that_is_too_short_to_grade_is_still_a_reference(week, client, file, bars):
+    take = week.send(scale(stop=3), "Our tune")
+    choose(client, take, file())
+    work()
+    retry_recording((recording := Recording.objects.get()).pk)
+    work()
+    engrave_all()
+    (shown,) = week.page(take).context["spots"]
+    assert (shown.spot.kind, shown.spot.bars, bool(shown.lines)) == ("hesitation", bars, bool(bars))
+    assert "Hear how it goes" in week.home.get(week.url).text
+    assert len(week.home.get(f"{week.url}studies/{take.study_id}/notes").json()["pitch"]) == 8
+    assert f'value="{recording.pk}" selected' in client.get(take.study.get_absolute_url()).text
+    assert "It has no level, but its notes" in client.get(recording.get_absolute_url()).text
+    assert not left_to_analyse("another").filter(recording=recording).exists()
 
 
 def test_a_take_of_another_piece_is_said_to_be_one(week):
