@@ -24,6 +24,7 @@ def add_comment(take: Take, at: float, text: str) -> TakeComment:
         raise UnusableInput(f"The take ends at {clock(take.seconds)}. Choose a moment before that.")
     if take.comments.count() >= MOST_COMMENTS:
         raise UnusableInput(f"A take has at most {MOST_COMMENTS} comments.")
+    open_take(take)
     return take.comments.create(at=at, text=text)
 
 
@@ -32,7 +33,7 @@ def spot_named(take: Take, name: str) -> Spot:
     for spot in take.comparison.spots if take.comparison else ():
         if name_of(spot) == name:
             return spot
-    raise UnusableInput("The take has been compared again since, and no longer has that spot.")
+    raise UnusableInput("The take has no such spot. It may have been compared again since.")
 
 
 def name_of(spot: Spot) -> str:
@@ -40,6 +41,7 @@ def name_of(spot: Spot) -> str:
 
 
 def dismiss_spot(take: Take, spot: Spot) -> None:
+    open_take(take)
     if spot not in take.dismissed:
         take.dismissals.create(kind=spot.kind, start=spot.start, end=spot.end)
 

@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
@@ -9,7 +10,8 @@ from ninja.files import UploadedFile
 
 from catalog.plumbing import jobs
 from catalog.recordings.uploads import submit_recording
-from catalog.takes.models import Study, Take
+from catalog.takes import answering
+from catalog.takes.models import LONGEST_COMMENT, Study, Take, TakeComment
 from catalog.takes.outlook import Outlook
 from catalog.takes.queries import files_to_choose_from, takes_in
 from catalog.takes.references import edition_of, reference_for
@@ -17,8 +19,9 @@ from catalog.takes.sending import check_take, send_take
 from catalog.takes.studies import begin_with_piece, begin_with_upload
 from inference.comparison.result import BarTempo, Spot
 from inference.errors import UnusableInput
+from inference.limits import MAX_SECONDS
 from portal.api.access import MembersRequest
-from portal.api.schemas import Page, piece_with_id, spelt_out
+from portal.api.schemas import Page, Text, piece_with_id, spelt_out
 from portal.rate_limits import limit_rate
 from portal.recordings.sound import sound_response
 from portal.takes.access import Viewer
@@ -40,12 +43,31 @@ class Against(Schema):
     study: UUID | None = Field(None, description="As an earlier take, also one of a pupil's.")
 
 
+@dataclass(frozen=True)
+class NamedSpot(Spot):
+    """A place to work on."""
+
+    id: str
+
+
+class CommentIn(Schema):
+    at: float = Field(0, ge=0, le=MAX_SECONDS, description="Seconds in the take.")
+    text: Text = Field(max_length=LONGEST_COMMENT)
+
+
+class CommentOut(CommentIn):
+    id: int
+    created: datetime
+
+
 class TakeOut(Schema):
     id: UUID
     url: str
     name: str
     created: datetime
     study: UUID = Field(description="The takes of one piece by one player share it.")
+    pupil: int | None = Field(description="The player, if that is a pupil of mine.")
+    is_new: bool = Field(description="It is a pupil's, and I have neither opened nor answered it.")
     recording: UUID | None = Field(description="The reference, if that is one of my uploads.")
     status: Annotated[jobs.Status, spelt_out(jobs.Status)]
     progress: float
@@ -55,7 +77,9 @@ class TakeOut(Schema):
     tempo: float | None = Field(description="Beats a minute, with stops left out.")
     beat: str = Field(description="Such as `crotchet`. Empty if it is guessed from the notes.")
     tempos: list[BarTempo]
-    spots: list[Spot] = Field(description="The places to work on, but for any that are dismissed.")
+    spots: list[NamedSpot] = Field(description="The places to work on, but for any dismissed.")
+    dismissed: list[NamedSpot]
+    comments: list[CommentOut]
 
 
 def _described(outlook: Outlook) -> dict[str, Any]:
@@ -71,15 +95,22 @@ def _described(outlook: Outlook) -> dict[str, Any]:
     found = None if outlook.is_waiting else take.comparison
 
     return {
-        **{name: getattr(take, name) for name in ("id", "name", "created", "progress")},
+        **{name: getattr(take, name) for name in ("id", "name", "created", "progress", "is_new")},
         **{name: getattr(found, name, otherwise) for name, otherwise in NOT_COMPARED.items()},
         "url": take.get_absolute_url(),
         "study": take.study_id,
         "recording": reference.recording_id if reference else None,
         "status": status,
         "error": error,
-        "spots": take.spots if found else [],
+        "pupil": take.study.pupil_id,
+        "spots": _named(take.spots) if found else [],
+        "dismissed": _named(take.dismissed) if found else [],
+        "comments": list(take.comments.all()),
     }
+
+
+def _named(spots: list[Spot]) -> list[NamedSpot]:
+    return [NamedSpot(**vars(spot), id=answering.name_of(spot)) for spot in spots]
 
 
 def _study_for(request: MembersRequest, against: Against, file: UploadedFile | None) -> Study:
@@ -139,3 +170,25 @@ def download_take(request: MembersRequest, id: UUID) -> HttpResponseBase:
 @router.delete("/{id}", response={204: None}, summary="Delete it, with its file and its comments")
 def delete_take(request: MembersRequest, id: UUID) -> None:
     _take(request, id).delete()
+
+
+@router.post("/{id}/comments", response={201: CommentOut}, summary="Comment at a moment of it")
+def add_comment(request: MembersRequest, id: UUID, said: CommentIn) -> Status[TakeComment]:
+    return Status(201, answering.add_comment(_take(request, id), said.at, said.text))
+
+
+@router.delete("/{id}/comments/{int:comment_id}", response={204: None}, summary="Remove a comment")
+def remove_comment(request: MembersRequest, id: UUID, comment_id: int) -> None:
+    get_object_or_404(_take(request, id).comments, pk=comment_id).delete()
+
+
+@router.put("/{id}/dismissed/{spot}", response={204: None}, summary="Dismiss a spot, by its id")
+def dismiss_spot(request: MembersRequest, id: UUID, spot: str) -> None:
+    about = _take(request, id)
+    answering.dismiss_spot(about, answering.spot_named(about, spot))
+
+
+@router.delete("/{id}/dismissed/{spot}", response={204: None}, summary="Bring a spot back")
+def restore_spot(request: MembersRequest, id: UUID, spot: str) -> None:
+    about = _take(request, id)
+    answering.restore_spot(about, answering.spot_named(about, spot))

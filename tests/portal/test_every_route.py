@@ -91,6 +91,7 @@ def victim():
         "token": record.token,
         "kind": "csv",
         "layout": "wide",
+        "spot": "hesitation-0",
         "number": 0,
         "level": 5,
         "board": "rcm",

@@ -9,10 +9,10 @@ from django.test import Client
 from django.utils import timezone
 
 from catalog.accounts.tokens import issue_token
-from catalog.models import Recording, Study, Take
+from catalog.models import Recording, Study, Take, User
 from catalog.personal_data.export import export_account
 from catalog.takes.studies import begin_with_piece, expire_visitors_takes
-from tests.factories import make_piece, make_recording, make_user
+from tests.factories import make_piece, make_pupil, make_recording, make_user
 from tests.takes import compared, make_take, midi, piece_with_edition, playing, score_file, work
 
 pytestmark = pytest.mark.django_db
@@ -82,6 +82,25 @@ def test_the_api_gives_the_tempo_and_the_spots(api, against):
     assert 17 < spot["start"] < 22 < spot["end"] < 24
     assert api.get("/api/takes").json() == [found]
     assert (api.delete(url).status_code, api.get(url).status_code) == (204, 404)
+
+
+def test_a_teacher_comments_and_dismisses_through_the_api(api):
+    pupil = make_pupil("Mia", User.objects.get())
+    take = compared(begin_with_piece(pupil, piece_with_edition()), playing(stops=[6]))
+    before = api.get(url := f"/api/takes/{take.pk}").json()
+    assert (before["pupil"], before["is_new"]) == (pupil.pk, True)
+    spot = f"{url}/dismissed/{before['spots'][0]['id']}"
+    assert [api.put(each).status_code for each in (spot, spot, f"{spot}9")] == [204, 204, 400]
+    late, said = (
+        api.post(f"{url}/comments", {"at": at, "text": "Count"}, "application/json")
+        for at in (99, 3.5)
+    )
+    assert (late.status_code, said.status_code, said.json()["at"]) == (400, 201, 3.5)
+    answered = {"spots": [], "dismissed": before["spots"], "comments": [said.json()]}
+    assert api.get(url).json() == before | answered | {"is_new": False}
+    api.delete(spot)
+    api.delete(f"{url}/comments/{said.json()['id']}")
+    assert api.get(url).json() == before | {"is_new": False}
 
 
 def test_the_api_stores_nothing_of_a_call_that_it_refuses(api):
