@@ -21,6 +21,7 @@ class Player extends EventTarget {
   #output = null; // the context, its piano, and what the phone has lent them
   #run = null; // `place` sounds at `since` on the context's clock; `lap` and `next` are to be struck
   #struck = [];
+  #reserved = null; // a context for notes that are to begin after the tap is over
 
   get time() {
     if (!this.#run) return this.#place ?? this.#from;
@@ -36,6 +37,16 @@ class Player extends EventTarget {
     this.settings = completed(settings);
     this.#place = at;
     this.#open();
+  }
+
+  // Call this in a tap whose notes begin only later. Returns a function that calls it off.
+  reserve() {
+    const context = (this.#reserved = new AudioContext());
+    return () => {
+      if (this.#reserved !== context) return;
+      this.#reserved = null;
+      context.close();
+    };
   }
 
   resume() {
@@ -89,7 +100,9 @@ class Player extends EventTarget {
 
   async #open() {
     const releases = [useSoundFor("playback"), stayAwake()];
-    const context = new AudioContext();
+    const context = this.#reserved ?? new AudioContext();
+    this.#reserved?.resume(); // a recording that played meanwhile may have interrupted it
+    this.#reserved = null;
     const output = (this.#output = { context, releases, piano: new Piano(context) });
     if (!this.#notes) {
       const fetching = fetched(this.url);

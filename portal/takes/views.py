@@ -49,7 +49,7 @@ def comment(request: HttpRequest, viewer: Viewer, id: UUID) -> HttpResponse:
         answering.add_comment(about, parse_clock(typed["at"].strip() or "0"), typed["text"])
     except UnusableInput as error:
         return _page(request, viewer, Outlook.of(about), typed | {"error": str(error)})
-    return redirect(about)
+    return redirect(f"{about.get_absolute_url()}#comments")
 
 
 @require_POST

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from inference.readers.midi import read_midi
-from tests.browser.ears import listen, pitches
+from tests.browser.ears import forget, listen, pitches
 from tests.browser.people import check
 from tests.scores import etude
 from tests.takes import playing
@@ -21,6 +21,16 @@ PLAY = """(messages) => {
     Object.defineProperty(event, "timeStamp", { value: start + 1000 * seconds });
     keys.dispatchEvent(event);
   }
+}"""
+# Safari keeps a context silent unless it was made in a tap.
+COUNT_LATE_CONTEXTS = """() => {
+  window.late = 0;
+  window.AudioContext = class extends AudioContext {
+    constructor() {
+      super();
+      if (window.event?.type !== "click") late++;
+    }
+  };
 }"""
 
 
@@ -56,6 +66,7 @@ def test_a_digital_pianos_take_outlives_a_failed_send_and_its_spot_plays(visitor
     expect(page.locator(".spot")).to_contain_text("bars 5 and 6")
     expect(page.locator(".spot .system .marked:visible").first).to_be_visible()
     check(page)
+    page.evaluate(COUNT_LATE_CONTEXTS)
     page.get_by_role("button", name="Take, then score").click()
     expect(page.locator("[data-playing=reference]")).to_be_visible()
     of_the_score = playing(5, 6).pitch.tolist()
@@ -63,6 +74,15 @@ def test_a_digital_pianos_take_outlives_a_failed_send_and_its_spot_plays(visitor
     heard = pitches(page, page.evaluate("sources.length"))
     assert heard[-len(of_the_score) :] == of_the_score
     assert of_the_score[2] in heard[: -len(of_the_score)]  # the take came first
+    assert page.evaluate("late") == 0
+
+    forget(page)
+    page.get_by_label("Place in the take").fill("10")
+    expect(page.locator("#comments [name=at]")).to_have_value("0:10")
+    page.get_by_role("button", name="Play the take").click()
+    assert pitches(page, 1)[0] in notes.pitch[abs(notes.onset - 10) < 0.6]
+    page.get_by_label("Comment", exact=True).focus()
+    expect(page.locator("[data-playing]")).to_have_count(0)
 
     page.add_init_script("navigator.requestMIDIAccess = undefined")
     page.reload()
