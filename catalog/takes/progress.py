@@ -1,6 +1,8 @@
 """Progress from take to take. Two takes are weighed only in the music that both of them hold."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 from catalog.takes.models import Take
@@ -10,6 +12,7 @@ from inference.comparison.result import Comparison, Spot
 MOST_TAKES = 8
 LEAST_SHARED = 2  # bars, or seconds
 NEARLY_AS_MUCH = 0.75
+NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -19,16 +22,28 @@ class Played:
     take: Take
     found: Comparison
 
-    @property
+    @cached_property
     def steps(self) -> set[int]:
         times = (stretch.reference_times for stretch in self.found.stretches)
         seconds = (second for each in times for second in _seconds(each[0], each[-1]))
         return set(self.found.places or seconds)
 
+    @property
+    def ends(self) -> dict[int, str]:
+        """The names of its first and last bars, by their places."""
+        places, names = self.found.places, re.split("–|, ", self.found.bars)
+        return {places[0]: names[0], places[-1]: names[-1]} if places else {}
+
     def spots_in(self, steps: set[int]) -> list[Spot]:
         return [spot for spot in self.take.spots if steps_of(spot) & steps]
 
+    def holds_the_same_as(self, other: "Played") -> bool:
+        return len(self.steps & other.steps) >= NEARLY_ALL * len(self.steps | other.steps)
+
     def tempo_beside(self, other: "Played") -> int | None:
+        """Where both hold the same music, it is the figure that the take's own page gives."""
+        if self.found.tempo and self.holds_the_same_as(other):
+            return round(self.found.tempo)
         shared = {bar.name for bar in other.found.tempos}
         tempos = [bar.tempo for bar in self.found.tempos if bar.name in shared]
         return round(median(tempos)) if tempos else None
@@ -82,7 +97,7 @@ def _change(earlier: Played, later: Played, shared: set[int]) -> Change:
     fresh = [each for each in after if not steps_of(each) & then]
     return Change(
         earlier=earlier.take,
-        is_the_same_music=earlier.steps == later.steps,
+        is_the_same_music=earlier.holds_the_same_as(later),
         mended=[] if later.found.more_spots else mended,
         remaining=[each for each in after if steps_of(each) & then],
         fresh=[] if earlier.found.more_spots else fresh,

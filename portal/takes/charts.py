@@ -1,7 +1,7 @@
 """The coordinates of a take's pictures: its tempo, its progress, and a few notes."""
 
 import math
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from catalog.takes.models import Take
@@ -49,6 +49,11 @@ def tempo_chart(take: Take) -> dict[str, Any] | None:
     return {
         "columns": columns,
         "width": round(0.84 * pitch, 2),
+        "returns": [
+            round(TEMPO_LEFT + (index - 0.08) * pitch, 1)
+            for index, (bar, following) in enumerate(pairwise(found.tempos), 1)
+            if (following.place or 0) < (bar.place or 0)
+        ],
         "rules": {value: height(value) for value in range(0, int(top) + 1, step)},
         "aim": height(aim) if aim else None,
         "usual": round(usual),
@@ -88,11 +93,8 @@ def progress_chart(takes: list[Played]) -> dict[str, Any] | None:
         }
         for index, each in enumerate(takes)
     ]
-    names = {bar.place: bar.name for each in takes for bar in each.found.tempos}
-    ends = [
-        (f"bar {names[end]}" if end in names else "") if takes[-1].found.places else clock(end)
-        for end in (first, last)
-    ]
+    names = {place: name for each in takes for place, name in each.ends.items()}
+    ends = [f"bar {names[end]}" if end in names else clock(end) for end in (first, last)]
     return {"rows": rows, "ends": ends, "height": len(rows) * TAKE_HEIGHT + 14}
 
 

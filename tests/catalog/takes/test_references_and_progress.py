@@ -1,5 +1,7 @@
+from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from catalog.changes.merging import merge, unmerge
@@ -11,6 +13,7 @@ from catalog.takes.outlook import Outlook
 from catalog.takes.progress import latest_change, played_up_to
 from catalog.takes.references import reference_for
 from catalog.takes.studies import begin_with_piece
+from portal.takes.charts import progress_chart, tempo_chart
 from tests.factories import make_piece, make_user
 from tests.takes import compared, make_take, piece_with_edition, playing, work
 
@@ -92,3 +95,20 @@ def test_progress_is_weighed_only_in_the_bars_that_both_takes_hold(study):
         [],
     ]
     assert (change.tempo_then, change.tempo_now) == (60, 80)
+
+
+def test_whole_takes_are_weighed_by_the_tempos_that_their_own_pages_give(study):
+    compared(study, playing(1, 23, slower=2))
+    later = compared(study, playing(1, 24, stops=range(3, 22, 3)))
+    change = latest_change(played := played_up_to(later))
+    assert (change.is_the_same_music, change.tempo_now) == (True, round(later.comparison.tempo))
+    assert progress_chart(played)["ends"] == ["bar 1", "bar 24"]
+
+
+def test_the_tempo_chart_shows_where_the_player_went_back(study):
+    once, again = playing(1, 12), playing(7, 16).shifted(25)
+    names = ("onset", "offset", "pitch", "velocity")
+    both = {name: np.append(getattr(once, name), getattr(again, name)) for name in names}
+    chart = tempo_chart(compared(study, replace(once, **both, bar=None, staff=None)))
+    (line,) = chart["returns"]
+    assert [bar["name"] for bar in chart["columns"] if bar["x"] > line][:2] == ["7", "8"]
