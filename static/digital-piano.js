@@ -43,6 +43,7 @@ export function offerDigitalPiano(button, { onTake, onProblem }) {
     stop = () => {
       listening.abort();
       release();
+      button.classList.remove("listening");
       [stop, button.textContent] = [null, invitation];
       if (!notes) return onProblem("No notes came from the piano. Check its cable, and try again.");
       onTake(new File([midiFile(events, performance.now())], "Digital piano take.mid", { type: "audio/midi" }));
@@ -50,6 +51,7 @@ export function offerDigitalPiano(button, { onTake, onProblem }) {
     listen();
     access.addEventListener("statechange", listen, { signal });
     addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
+    button.classList.add("listening");
     button.textContent = "Play when you are ready";
   }
 
