@@ -192,7 +192,7 @@ def test_nobody_reads_or_changes_what_is_anothers(victim, each_action, no_turns,
         **{"day": "2025-03-04", "note": "x", "save": "", "revoke": ""},
     }
     body = {"title": "x", "unit_id": ids["curricula/units"], "status": "want"}
-    body |= {"day": "2025-03-04", "note": "x", "version": "1.1"}
+    body |= {"day": "2025-03-04", "note": "x", "text": "x", "version": "1.1"}
     for route in ROUTES:
         own_id, url = address_of(route, ids, others)
         answers = [client.get(url), client.delete(url)]
