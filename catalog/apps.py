@@ -7,6 +7,7 @@ class CatalogConfig(AppConfig):
 
     def ready(self) -> None:
         import catalog.corrections.members  # it listens for changes to accounts
+        import catalog.paths.changing  # it listens for marks
         import catalog.recordings.files  # this and the rest listen for deletions
         import catalog.recordings.uploads
         import catalog.takes.sending  # noqa: F401

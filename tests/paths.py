@@ -2,8 +2,11 @@
 
 from itertools import count
 
+from django.test import TestCase
+
 from catalog.paths.outline import Outline
 from catalog.paths.readiness import readiness
+from catalog.students.repertoire import mark_piece
 from catalog.students.standing import Standing
 from tests.factories import finding, make_piece
 
@@ -21,6 +24,15 @@ def romantic(level, *techniques, title=None, **fields):
     labels = {"era": "Romantic", "style": "classical", "published_level": level}
     title = title or f"Piece {next(_numbers)}"
     return make_piece(title, "Clara Schumann", techniques=found, estimate=level, **labels | fields)
+
+
+def committed():
+    return TestCase.captureOnCommitCallbacks(execute=True)
+
+
+def mark(*args):
+    with committed():
+        mark_piece(*args)
 
 
 def ready_for(goal, student):

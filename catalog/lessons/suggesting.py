@@ -14,7 +14,7 @@ from catalog.curricula.slots import Purpose, Slot
 from catalog.lessons.exams import coming_exam
 from catalog.lessons.models import LONGEST_ENTRY_NOTE, LessonEntry, Outcome
 from catalog.lessons.writing import Line
-from catalog.paths.outline import pieces_ahead
+from catalog.paths.steps import pieces_ahead
 from catalog.pieces.conversion import grade_with_board
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import listed_pieces

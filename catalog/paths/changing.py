@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 
-from catalog.paths.finding import Finder
+from catalog.paths.finding import MOST_EASIER, Finder
 from catalog.paths.models import SavedPath
-from catalog.paths.readiness import Readiness
-from catalog.paths.steps import Step, steps_on
+from catalog.paths.readiness import Readiness, readiness
+from catalog.paths.steps import Step, gives_up, steps_on
 from catalog.pieces.models import Piece
-from catalog.students.models import Student
+from catalog.students.models import RepertoireEntry, Student
+from catalog.students.standing import Standing
 from inference.errors import UnusableInput
 
 MOST_STEPS = 40
@@ -28,12 +31,10 @@ def save_path(student: Student, goal: Piece, steps: list[Piece]) -> SavedPath:
 
 
 def swap_step(ready: Readiness, path: SavedPath, piece: Piece) -> None:
-    """Puts another piece of its level in a step's place."""
+    """Puts another piece of its level in a step's place, or an easier one if it was too hard."""
     with _changing(ready, path) as steps:
         step = _step_with(piece, steps)
-        pieces = [each.piece for each in steps]
-        new = Finder(ready, piece.level or 0).instead_of(piece, pieces, path.passed)
-        if not new:
+        if not (new := _instead_of(step, steps, ready, path)):
             raise UnusableInput("The catalogue has no other piece for that step.")
         _put(path, step, [new])
 
@@ -60,40 +61,45 @@ def add_step(ready: Readiness, path: SavedPath, piece: Piece) -> None:
         path.steps.insert([*is_later, True].index(True), piece.pk)
 
 
-def replace_given_up(ready: Readiness) -> bool:
-    """Gives each saved step that was too hard an easier piece, and each refused one another.
+def replace_given_up(student: Student, piece: Piece) -> None:
+    """On each path that has a piece, puts an easier one in its place, or another if it is refused.
 
-    A piece can be marked in many places, so this is done when the path is next read. Returns
-    whether the path has changed.
+    The path keeps the piece too, so that it is back when the mark is undone.
     """
-    given_up = [step.piece for step in ready.saved_steps if step.is_given_up]
-    if not ready.saved or not given_up:
-        return False
-    finder = Finder(ready, min(piece.level or 0 for piece in given_up) - 2)
-    has_changed = False
-    for piece in given_up:
-        with _changing(ready, ready.saved, is_by_student=False) as steps:
-            pieces = [each.piece for each in steps]
-            step = next((each for each in steps if each.piece == piece), None)
-            passed = [*ready.saved.passed, *ready.saved.stand_ins.values()]
-            if step and (new := finder.instead_of(piece, pieces, passed, easier=step.was_too_hard)):
-                ready.saved.stand_ins[str(step.stored_id)] = new
-                has_changed = True
-    return has_changed
+    ids = {piece.pk, *Piece.objects.filter(merged_into=piece).values_list("pk", flat=True)}
+    standing = Standing(student)
+    for path in student.paths.filter(goal__merged_into=None):
+        is_on_it = ids & {*path.steps, *path.stand_ins.values()}
+        if is_on_it and (ready := readiness(standing, path.goal)):
+            with _changing(ready, path) as steps:
+                for step in filter(None, (each.to_be_replaced for each in steps)):
+                    if step.piece == piece and (new := _instead_of(step, steps, ready, path)):
+                        path.stand_ins[str(step.stored_id)] = new
+
+
+@receiver(post_save, sender=RepertoireEntry)
+def _follow_mark(instance: RepertoireEntry, **_: object) -> None:
+    """A step can be marked anywhere. The mark is committed first, so it holds no lock meanwhile."""
+    if gives_up(instance):
+        transaction.on_commit(lambda: replace_given_up(instance.student, instance.piece))
+
+
+def _instead_of(step: Step, steps: list[Step], ready: Readiness, path: SavedPath) -> int | None:
+    finder = Finder(ready, (step.piece.level or 0) - MOST_EASIER * step.was_too_hard)
+    pieces, passed = [each.piece for each in steps], [*path.passed, *path.stand_ins.values()]
+    return finder.instead_of(step.piece, pieces, passed, easier=step.was_too_hard)
 
 
 @contextmanager
-def _changing(
-    ready: Readiness, path: SavedPath, *, is_by_student: bool = True
-) -> Iterator[list[Step]]:
+def _changing(ready: Readiness, path: SavedPath) -> Iterator[list[Step]]:
     """Gives the steps as they stand. A stored path is locked meanwhile, and then stored."""
     stored = SavedPath.objects.filter(pk=path.pk)
     with transaction.atomic():
         if stored.select_for_update().first():
             path.refresh_from_db()
         yield steps_on(path, ready.standing)
-        saved = timezone.now() if is_by_student else path.saved
-        stored.update(steps=path.steps, stand_ins=path.stand_ins, passed=path.passed, saved=saved)
+        now = timezone.now()
+        stored.update(steps=path.steps, stand_ins=path.stand_ins, passed=path.passed, saved=now)
 
 
 def _step_with(piece: Piece, steps: list[Step]) -> Step:

@@ -35,6 +35,8 @@ GROWS_FROM = {
     "sixths": "thirds",
     "voicing": "chords",
 }
+_TECHNIQUE_BY_FORM = {"Rag": "syncopation", "Fugue": "counterpoint", "Invention": "counterpoint"}
+SKILL_CARRIES = 2  # levels; what is quick for a beginner is no preparation for a presto
 _SKILL_BY_CAUSE = {
     "speed": "speed",
     "both_hands_busy": "independence",
@@ -45,8 +47,9 @@ _SKILL_BY_CAUSE = {
 class Fit(IntEnum):
     NONE = 0
     FORERUNNER = 1  # it has the technique that this one grows from
-    OTHER_HAND = 2
-    SAME = 3
+    BY_FORM = 2  # its notes are not known, but every piece of its form has it
+    OTHER_HAND = 3
+    SAME = 4
 
 
 class Practised(Protocol):
@@ -56,6 +59,12 @@ class Practised(Protocol):
     def technique_marks(self) -> Mapping[str, Any]: ...
     @property
     def skills(self) -> Sequence[str]: ...
+    @property
+    def level(self) -> int | None: ...
+    @property
+    def form(self) -> str: ...
+    @property
+    def span(self) -> int | None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +95,14 @@ class Demand:
 
     def fit_of(self, piece: Practised) -> Fit:
         if not self.is_technique:
-            return Fit.SAME if _SKILL_BY_CAUSE[self.name] in piece.skills else Fit.NONE
+            is_near = (piece.level or 0) >= (self.piece.level or 0) - SKILL_CARRIES
+            return Fit.SAME if is_near and _SKILL_BY_CAUSE[self.name] in piece.skills else Fit.NONE
         if mark := piece.technique_marks.get(self.name):
             if not self.hand or mark["hand"] in (self.hand, "both"):
                 return Fit.SAME
             return Fit.OTHER_HAND
+        if piece.span is None and _TECHNIQUE_BY_FORM.get(piece.form) == self.name:
+            return Fit.BY_FORM
         return Fit.FORERUNNER if GROWS_FROM.get(self.name) in piece.technique_marks else Fit.NONE
 
 

@@ -17,9 +17,10 @@ from inference.levels import HIGHEST_LEVEL
 
 STEPS_A_LEVEL = 3
 OTHERS_A_LEVEL = 3
+MOST_EASIER = 2  # levels, than a step that was too hard
 # A likeness runs from 0 to 1. These add as much of it, or take as much away:
 PREPARES = 0.4  # any passage at all
-BY_FIT = {Fit.SAME: 0.2, Fit.OTHER_HAND: 0.08, Fit.FORERUNNER: 0.08}  # for each that it does
+SAME, NEARLY = 0.2, 0.08  # for each that it does, by whether it has that very technique
 SAME_COMPOSER, SAME_COMPOSER_AND_LEVEL = 0.02, 0.12  # for each other step
 
 
@@ -107,14 +108,16 @@ class Finder:
     def instead_of(
         self, step: Piece, steps: list[Piece], passed: Collection[int], *, easier: bool = False
     ) -> int | None:
-        """A piece of the step's level, or an easier one, with any technique that only it had."""
-        level, taken = step.level or 0, _Taken(self.ready, (each for each in steps if each != step))
+        """A piece of the step's level, or an easier one, with any technique that it brought in."""
+        level, rest = step.level or 0, [each for each in steps if each != step]
+        taken = _Taken(self.ready, rest)
+        by_then = _Taken(self.ready, (each for each in rest if (each.level or 0) <= level))
         lost = [
             each
             for each in self.ready.techniques
-            if each.fit_of(step) == Fit.SAME and not taken.practice[each]
+            if each.fit_of(step) == Fit.SAME and not by_then.practice[each]
         ]
-        levels = (level - 1, level - 2) if easier and level else (level,)
+        levels = range(level - 1, level - 1 - MOST_EASIER, -1) if easier and level else [level]
         pools = [
             *(
                 [each for each in self.having(d) if each.piece.level == n]
@@ -154,8 +157,9 @@ class Finder:
 
         def suits(stone: Stone) -> tuple[bool, ...]:
             level = stone.piece.level
-            is_below, is_near = level < top or level in levels, level >= top - WITHIN_REACH
-            return stone.is_kindred, is_below, is_near, level in levels, stone.has_ratio_of(demand)
+            is_as_marked = stone.degree_of(demand) >= demand.degree
+            is_placed = level < top or level in levels, level >= top - WITHIN_REACH, level in levels
+            return stone.is_kindred, *is_placed, is_as_marked, stone.has_ratio_of(demand)
 
         stones = self.having(demand) or self.having(demand, Fit.OTHER_HAND)
         return max(
@@ -172,9 +176,9 @@ class Finder:
         """A technique counts for more the more marked it is in both, and the less it was met."""
         piece, training = stone.piece, PREPARES * bool(stone.fits)
         for demand, fit in stone.fits.items():
-            degree = piece.technique_marks.get(demand.name, {}).get("degree", Degree.SLIGHT)
-            weight = (demand.degree + degree) / (2 * Degree.VERY_MARKED)
-            training += BY_FIT[fit] * weight / math.sqrt(1 + taken.practice[demand])
+            weight = (demand.degree + stone.degree_of(demand)) / (2 * Degree.VERY_MARKED)
+            weight *= SAME if fit == Fit.SAME else NEARLY
+            training += weight / math.sqrt(1 + taken.practice[demand])
         sameness = (
             SAME_COMPOSER * taken.composers[piece.composer_id]
             + SAME_COMPOSER_AND_LEVEL * taken.neighbours[piece.level, piece.composer_id]

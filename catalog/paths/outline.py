@@ -1,13 +1,12 @@
 """A path as a page or the API shows it: its steps by level, their reasons, and other choices."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self
 
 from django.db.models import F
 
-from catalog.paths.changing import replace_given_up
 from catalog.paths.demands import Demand, Fit
 from catalog.paths.finding import Finder
 from catalog.paths.models import SavedPath
@@ -50,9 +49,7 @@ class Outline:
 
     @classmethod
     def of(cls, ready: Readiness, draft: SavedPath | None = None, *, afresh: bool = False) -> Self:
-        """Shows the draft, or else the saved path, brought up to date, or else a new one."""
-        if replace_given_up(ready):
-            ready = replace(ready)  # without what it remembers of the path
+        """Shows the draft, or else the saved path, or else a new one."""
         finder = Finder(ready)
         kept = ready.saved if ready.saved_steps and not afresh else None
         return cls(ready, draft or kept or SavedPath(goal=ready.goal, steps=finder.path()), finder)
@@ -122,14 +119,6 @@ class Outline:
             )
             explained.append(Explained(step, prepares, reason))
         return explained
-
-
-def pieces_ahead(path: SavedPath) -> list[Piece]:
-    """The steps of a saved path that are still to be learned, with any replacements."""
-    standing = Standing(path.student)
-    if (ready := readiness(standing, path.goal)) and replace_given_up(ready):
-        path.refresh_from_db()
-    return [step.piece for step in steps_on(path, standing) if step.is_ahead]
 
 
 def paths_under_way(standing: Standing, most: int) -> list[Outline]:

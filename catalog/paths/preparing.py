@@ -31,12 +31,12 @@ class Preparation(NamedTuple):
 
 
 def preparations(ready: Readiness, piece: Piece, earlier: list[Piece]) -> list[Preparation]:
-    """What a piece prepares of the goal: first what no earlier step has, then the most marked."""
+    """What a piece prepares of the goal: first what is marked there, and rare in earlier steps."""
     fits = {each: fit for each in ready.demands if (fit := each.fit_of(piece))}
     had = {each: sum(each.fit_of(other) >= fits[each] for other in earlier) for each in fits}
-    own = {each.name for each in fits if fits[each] >= Fit.OTHER_HAND}
+    own = {each.name for each in fits if fits[each] != Fit.FORERUNNER}
     telling = [each for each in fits if each.name in own or GROWS_FROM[each.name] not in own]
-    telling.sort(key=lambda each: (not each.is_technique, -fits[each], bool(had[each])))
+    telling.sort(key=lambda each: (not each.is_technique, -fits[each], had[each] / each.degree))
     firsts = sum(each.is_technique and fits[each] == Fit.SAME and not had[each] for each in telling)
     return [
         _preparation(ready, each, piece, had[each]) for each in telling[: max(firsts, MOST_NAMED)]
@@ -50,7 +50,7 @@ def in_its_character(ready: Readiness, piece: Piece, traits: dict[int, Traits]) 
     kinship = next(phrases.kinships(known, own, goal.composer, piece), phrases.kind_of(own))
     words = ", ".join(filter(None, [kinship, next(phrases.likenesses(known, own), "")]))
     purpose = "For the style, rather than for one passage: " if ready.demands else ""
-    return capfirst(f"{purpose}{words}.")
+    return capfirst(f"{purpose}{words.removesuffix('.')}.")
 
 
 def place_in(ready: Readiness, demand: Demand, place: Place | Passage | None) -> str:
@@ -65,6 +65,8 @@ def _preparation(ready: Readiness, demand: Demand, piece: Piece, turn: int) -> P
     fit, mark = demand.fit_of(piece), piece.technique_marks.get(demand.name, {})
     if fit == Fit.FORERUNNER:
         words = f"{named(GROWS_FROM[demand.name])}, on the way to the {named(demand.name)}"
+    elif fit == Fit.BY_FORM:
+        words = f"{named(demand.name)}, as in any {piece.form.lower()}, for"
     elif fit == Fit.OTHER_HAND:
         words = f"{named(demand.name)}{in_hand(mark['hand'])}, towards the {demand.hand} hand’s"
     elif demand.ratio and mark["ratio"] != demand.ratio:

@@ -8,10 +8,11 @@ from django.db.models import F, Max, QuerySet
 
 from catalog.analyses.models import Analysis
 from catalog.analyses.skills import SKILLS, STANDS_OUT, Peers, demands
+from catalog.editing.playing import whole_analysis
 from catalog.paths.demands import Demand, demands_of
 from catalog.paths.models import SavedPath
 from catalog.paths.steps import Step, next_among, steps_on
-from catalog.pieces.models import Piece
+from catalog.pieces.models import Piece, Sound
 from catalog.pieces.queries import listed_pieces, parts_of
 from catalog.recommendations.choosing import HARDEST_STEP
 from catalog.students.models import RepertoireEntry
@@ -45,6 +46,11 @@ class Readiness:
     @property
     def is_a_summit(self) -> bool:
         return (self.hardest.difficulty or 0) > HARDEST_STEP
+
+    @property
+    def years(self) -> int:
+        """A year for each level, and one more for the top level's harder pieces."""
+        return self.rise + self.is_a_summit
 
     @property
     def is_measured(self) -> bool:
@@ -101,6 +107,12 @@ class Readiness:
         return sorted(gaps, key="stamina".__eq__)  # nearly every harder piece is longer
 
     @cached_property
+    def playable(self) -> set[Piece]:
+        """The goal or its movements, where the score's page has the very notes of the demands."""
+        heard = {each.piece for each in self.demands if each.piece.sound == Sound.WHOLE}
+        return {e for e in heard if (whole := whole_analysis(e)) and whole.shown_for_id == e.pk}
+
+    @cached_property
     def entry(self) -> RepertoireEntry | None:
         return self.standing.entries.filter(piece=self.goal).first()
 
@@ -141,10 +153,11 @@ class Readiness:
 
     @property
     def verdict(self) -> str:
+        who, whose = ("they", "their") if self.standing.student.pupil_id else ("you", "your")
         if self.is_learned:
-            return "Yes: you have learned it"
+            return f"Yes: {who} have learned it"
         if self.has_finished_path:
-            return "Yes: you are ready"
+            return f"Yes: {who} are ready"
         if self.is_ready:
             return (
                 "Yes, with some new things to learn" if self.new_techniques or self.gaps else "Yes"
@@ -156,7 +169,7 @@ class Readiness:
         return (
             "Nearly: prepare for it first"
             if self.new_techniques
-            else "Nearly: it is your next step"
+            else f"Nearly: it is {whose} next step"
         )
 
     @cached_property

@@ -23,7 +23,15 @@ class Step:
 
     @property
     def is_given_up(self) -> bool:
-        return self.was_too_hard or bool(self.entry and self.entry.status == Status.REFUSED)
+        return bool(self.entry and gives_up(self.entry))
+
+    @property
+    def to_be_replaced(self) -> "Step | None":
+        """Itself if it is given up, or a step that was too hard and for which it is no easier."""
+        if self.is_given_up:
+            return self
+        hard = self.replaces if self.replaces and self.replaces.was_too_hard else None
+        return hard if hard and hard.piece.level == self.piece.level and not self.entry else None
 
     @property
     def is_begun(self) -> bool:
@@ -41,6 +49,10 @@ class Step:
     def stage(self) -> int | None:
         """The level under which it stands. A replacement keeps the place of what it replaces."""
         return self.replaces.stage if self.replaces else self.piece.level
+
+
+def gives_up(entry: RepertoireEntry) -> bool:
+    return entry.feel == Feel.HARD or entry.status == Status.REFUSED
 
 
 def steps_on(path: SavedPath, standing: Standing) -> list[Step]:
@@ -69,6 +81,10 @@ def steps_on(path: SavedPath, standing: Standing) -> list[Step]:
 
 def steps_of(path: SavedPath) -> list[Piece]:
     return [step.piece for step in steps_on(path, Standing(path.student))]
+
+
+def pieces_ahead(path: SavedPath) -> list[Piece]:
+    return [step.piece for step in steps_on(path, Standing(path.student)) if step.is_ahead]
 
 
 def next_among(steps: list[Step]) -> Step | None:

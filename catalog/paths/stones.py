@@ -1,16 +1,17 @@
 """Gathering, once, the pieces from which a path's steps are chosen."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import starmap
-from operator import add
+from itertools import chain, starmap
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Expression, F, Q, QuerySet, Value, When, Window
-from django.db.models.functions import Least, RowNumber
+from django.db.models import Case, F, Func, JSONField, Q, QuerySet, Value, When, Window
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import RowNumber
 
+from catalog.analyses.techniques import VERY_MARKED_FROM, Degree, Source
 from catalog.naming.styles import Style
 from catalog.paths.demands import GROWS_FROM, Demand, Fit
 from catalog.paths.readiness import Readiness
@@ -25,12 +26,25 @@ from catalog.recommendations.worlds import BY_PERIOD, era_nearness, style_nearne
 from catalog.students.repertoire import Feel, Status
 from inference.eras import Era
 
-EACH_LEVEL = 24  # pieces that are shortlisted, and
-EACH_TECHNIQUE = 5  # those at each level for each of the goal's techniques
+FOREMOST = 80  # pieces at each level, of which
+EACH_LEVEL = 24  # are shortlisted, and
+EACH_TECHNIQUE = 5  # those at each level for each of the goal's techniques,
+ALL_TECHNIQUES = 160  # or fewer, if they would come to more than this
 # A likeness runs from 0 to 1. These add as much of it, or take as much away:
 IN_HAND, IN_THEIR_BOOK, TAUGHT = 0.3, 0.1, 0.1
 OWN_STYLE, ESTIMATED, ARRANGED = 0.15, 0.05, 0.1
 UNDERGRADED = 0.2  # for each level, past the first, by which its notes look harder than its grade
+DOUBTFUL = 0.4
+# In playing, rubato or a misheard note can pass for a technique that shows in one passage only.
+_HEARD_ONCE = Func(
+    "shown_analysis__explanation",
+    Value(
+        f"$.techniques[*] ? (@.strength < {VERY_MARKED_FROM}"
+        ' && @.places.size() == 1 && @.places[0].bars == "").name'
+    ),
+    function="jsonb_path_query_array",
+    output_field=JSONField(),
+)
 
 
 class _Row(NamedTuple):
@@ -39,7 +53,14 @@ class _Row(NamedTuple):
     seconds: float | None
     technique_marks: dict[str, Any]
     skills: list[str]
+    form: str
+    span: int | None
     estimate: float | None  # the level that its notes alone suggest
+    heard_once: list[str] | None
+
+    def may_lack(self, demand: Demand) -> bool:
+        source = self.technique_marks.get(demand.name, {}).get("source")
+        return source == Source.NOTES and demand.name in (self.heard_once or ())
 
 
 @dataclass(frozen=True)
@@ -50,6 +71,9 @@ class Stone:
     fits: dict[Demand, Fit]
     is_kindred: bool  # it keeps to the goal's world
     worth: float  # whatever the other steps are
+
+    def degree_of(self, demand: Demand) -> int:
+        return int(self.piece.technique_marks.get(demand.name, {}).get("degree", Degree.SLIGHT))
 
     def has_ratio_of(self, demand: Demand) -> bool:
         mark = self.piece.technique_marks.get(demand.name)
@@ -64,18 +88,19 @@ def gather_stones(ready: Readiness, lowest: int) -> list[Stone]:
     """
     standing = ready.standing
     marks = standing.entries.filter(status__in=(Status.WANT, Status.LEARNING))
-    in_hand = marks.exclude(feel=Feel.HARD).order_by().values("piece")
-    allowed = standing.allowed | Q(pk__in=in_hand) if standing.student.pk else standing.allowed
-    rows = _shortlist(ready, _easier_than_the_goal(ready).filter(allowed), lowest)
-    theirs = set(in_hand.filter(piece__in=rows).values_list("piece", flat=True))
+    theirs = set(marks.exclude(feel=Feel.HARD).order_by().values_list("piece", flat=True))
+    allowed = standing.allowed
+    rows = _shortlist(ready, allowed | Q(pk__in=theirs) if allowed else allowed, lowest)
     books = {book.pk for book in standing.books}
     stones = []
     for kin in kin_of(anchors_of([ready.goal]), Q(pk__in=rows), limit=len(rows)):
         piece, row = kin.piece, rows[kin.piece.pk]
         if not piece.titles & kin.anchor.traits.titles:  # or it is the goal's tune, unlinked
-            fits = {each: fit for each in ready.demands if (fit := each.fit_of(row))}
+            sure = [each for each in ready.demands if not row.may_lack(each)]
+            fits = {each: fit for each in sure if (fit := each.fit_of(row))}
             at_hand = IN_HAND * (piece.pk in theirs) + IN_THEIR_BOOK * bool(books & {*piece.books})
             worth = kin.likeness + at_hand + _as_a_lesson(piece, row, ready.goal)
+            worth -= DOUBTFUL * (sure != ready.demands)
             stones.append(Stone(piece, fits, kin.is_kindred, worth))
     return stones
 
@@ -91,12 +116,22 @@ def _as_a_lesson(piece: Traits, row: _Row, goal: Piece) -> float:
     )
 
 
-def _shortlist(ready: Readiness, pieces: QuerySet[Piece], lowest: int) -> dict[int, _Row]:
-    pieces = pieces.alias(promise=_promise(ready))
-    place = Window(RowNumber(), partition_by="level", order_by=("-promise", "pk"))
-    first = pieces.filter(level__gte=lowest).alias(place=place).filter(place__lte=EACH_LEVEL)
-    ids = {*first.values_list("pk", flat=True), *_with_its_techniques(pieces, ready.techniques)}
-    rows = Piece.objects.filter(pk__in=ids).values_list(*_Row._fields[:-1], "analysis__level")
+def _shortlist(ready: Readiness, allowed: Q, lowest: int) -> dict[int, _Row]:
+    """The many are ranked in an index, so that only the foremost need their rows read."""
+    hardest = min(ready.hardest.difficulty or ready.goal_level, HARDEST_STEP)
+    easier = Q(level__lt=ready.goal_level) | Q(level=ready.goal_level, difficulty__lt=hardest)
+    listed = Piece.objects.filter(LISTED, easier, is_duet=False).alias(promise=_promise(ready))
+    pieces = listed.filter(allowed, fits_a_lesson(ready.goal_level))
+    pieces = pieces.exclude(pk__in=families_of([ready.goal]))
+    foremost = _foremost(listed.filter(level__gte=lowest), FOREMOST)
+    levels = _foremost(pieces.filter(pk__in=foremost), EACH_LEVEL)
+    # A level at which the student's hands or wishes rule out most of those is searched whole.
+    sizes, left = Counter(foremost.values()), Counter(levels.values())
+    if short := [n for n in sizes if sizes[n] == FOREMOST and left[n] < EACH_LEVEL]:
+        levels |= _foremost(pieces.filter(level__in=short), EACH_LEVEL)
+    ids = {*levels, *_with_its_techniques(pieces, ready.techniques)}
+    columns = (*_Row._fields[:-2], "analysis__level", _HEARD_ONCE)
+    rows = Piece.objects.filter(pk__in=ids).values_list(*columns)
     return {
         row.pk: row
         for row in starmap(_Row, rows)
@@ -104,34 +139,39 @@ def _shortlist(ready: Readiness, pieces: QuerySet[Piece], lowest: int) -> dict[i
     }
 
 
-def _easier_than_the_goal(ready: Readiness) -> QuerySet[Piece]:
-    hardest = min(ready.hardest.difficulty or ready.goal_level, HARDEST_STEP)
-    easier = Q(level__lt=ready.goal_level) | Q(level=ready.goal_level, difficulty__lt=hardest)
-    pieces = Piece.objects.filter(LISTED, easier, fits_a_lesson(ready.goal_level), is_duet=False)
-    return pieces.exclude(pk__in=families_of([ready.goal]))
+def _foremost(pieces: QuerySet[Piece], most: int) -> dict[int, int]:
+    """The most promising of each level: their levels, by id."""
+    place = Window(RowNumber(), partition_by="level", order_by=("-promise", "pk"))
+    rows = pieces.alias(place=place).filter(place__lte=most).values_list("pk", "level")
+    return {pk: level or 0 for pk, level in rows}
 
 
-def _promise(ready: Readiness) -> Expression:
-    """A rough order that an index can give, for the shortlist. Likeness then judges that."""
+def _promise(ready: Readiness) -> RawSQL:
+    """A rough order for the shortlist, which likeness then judges.
+
+    It is written out, since the ORM takes longer to compile it than PostgreSQL takes to answer.
+    """
     goal, names = ready.goal, [each.name for each in ready.techniques]
     forerunners = [GROWS_FROM[name] for name in names if name in GROWS_FROM]
-    points = [
-        (Q(composer=goal.composer_id), 8),
-        (Q(mood=goal.mood) & ~Q(mood=""), 6),
-        (Q(form=goal.form) & ~Q(form=""), 4),
-        (Q(techniques__overlap=names + forerunners), 5),
-        (Q(is_arrangement=goal.is_arrangement), 4),
+    styles = {each.value: round(30 * style_nearness(goal.style, each)) for each in Style}
+    eras = {each.value: round(15 * era_nearness(goal.era, each)) for each in Era}
+    terms: list[tuple[str, Sequence[object]]] = [
+        _by_label("style", styles),
+        _by_label("era", eras),
+        ("LEAST(prominence, %s)", [MOST_TAUGHT]),
+        ("8 * (composer_id = %s)::int", [goal.composer_id]),
+        ("6 * (mood = %s AND mood <> '')::int", [goal.mood]),
+        ("4 * (form = %s AND form <> '')::int", [goal.form]),
+        ("4 * (is_arrangement = %s)::int", [goal.is_arrangement]),
+        ("5 * (techniques && %s::varchar[])::int", [names + forerunners]),
     ]
-    cases = (Case(When(condition, then=worth), default=0) for condition, worth in points)
-    style = _by_label("style", {each: 30 * style_nearness(goal.style, each) for each in Style})
-    era = _by_label("era", {each: 15 * era_nearness(goal.era, each) for each in Era})
-    return reduce(add, cases, style + era + Least(F("prominence"), Value(MOST_TAUGHT)))
+    return RawSQL(" + ".join(sql for sql, _ in terms), [v for _, values in terms for v in values])
 
 
-def _by_label(field: str, points: dict[str, float]) -> Case:
+def _by_label(column: str, points: dict[str, int]) -> tuple[str, Sequence[object]]:
     least = min(points.values())
-    more = (When(**{field: key}, then=round(n)) for key, n in points.items() if n > least)
-    return Case(*more, default=Value(round(least)))
+    more = [each for each in points.items() if each[1] > least] or [("", least)]
+    return f"CASE {column}{' WHEN %s THEN %s' * len(more)} ELSE %s END", [*chain(*more), least]
 
 
 def _with_its_techniques(pieces: QuerySet[Piece], techniques: list[Demand]) -> set[int]:
@@ -147,7 +187,8 @@ def _with_its_techniques(pieces: QuerySet[Piece], techniques: list[Demand]) -> s
         for number, way in enumerate(ways):
             if way:
                 found[level, number, way].append(pk)
-    return {pk for ids in found.values() for pk in ids[:EACH_TECHNIQUE]}
+    most = min(EACH_TECHNIQUE, math.ceil(ALL_TECHNIQUES / max(len(found), 1)))
+    return {pk for ids in found.values() for pk in ids[:most]}
 
 
 def _way(demand: Demand) -> Case:

@@ -46,7 +46,8 @@ class PathOut(Schema):
     goal: PieceOut
     verdict: str
     is_ready: bool
-    rise: int = Field(description="In levels. Each takes about a year, as a rough guide.")
+    rise: int = Field(description="In levels.")
+    years: int = Field(description="A rough guide to the time that it will take.")
     techniques: list[DemandOut]
     is_saved: bool
     steps: list[StepOut]
@@ -79,6 +80,7 @@ def path(request: MembersRequest, piece_id: int) -> dict[str, Any]:
         "verdict": outline.ready.verdict,
         "is_ready": outline.ready.is_ready,
         "rise": outline.ready.rise,
+        "years": max(outline.ready.years, 0),
         "techniques": [
             vars(each.demand)
             | {

@@ -45,9 +45,9 @@ def ready(request: HttpRequest, slug: str) -> HttpResponse:
         "paths/ready.html",
         {
             "goal": goal,
-            "answer": outline.ready,
+            "answer": answer,
             "outline": outline,
-            "gaps": [SKILLS[skill].lower() for skill in outline.ready.gaps],
+            "gaps": [SKILLS[skill].lower() for skill in answer.gaps],
             "passed": [] if outline.is_saved else pieces_with_ids(outline.path.passed),
             "is_arranged": arrangements.filter(level__lte=answer.level + 1).exists(),
         },

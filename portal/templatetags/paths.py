@@ -7,12 +7,10 @@ from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 
-from catalog.editing.playing import whole_analysis
 from catalog.paths.demands import Demand
 from catalog.paths.outline import paths_under_way
 from catalog.paths.preparing import place_in
 from catalog.paths.readiness import Readiness
-from catalog.pieces.models import Piece, Sound
 from catalog.students.standing import Standing
 from inference.explanation.findings import Passage
 from inference.techniques.findings import Place
@@ -35,19 +33,10 @@ def passage(
 ) -> str:
     """Links to a passage in the score or the player, or else to where the piece's page names it."""
     piece = demand.piece
-    known = vars(context.request).setdefault("plays_as_explained", {})
-    if piece.pk not in known:
-        known[piece.pk] = _plays_as_explained(piece)
-    if place and known[piece.pk]:
+    if place and piece in ready.playable:
         address = f"{reverse('piece-score', args=[piece.slug])}?{practice_query(place)}"
     else:
         part = "techniques" if demand.is_technique else "reasons"
         address = f"{student_url(context.request, 'piece', piece.slug)}#{part}"
     words = place_in(ready, demand, place)
     return format_html('<a href="{}" hx-boost="false">{}</a>', address, words)
-
-
-def _plays_as_explained(piece: Piece) -> bool:
-    """Whether its score's page has the very notes whose bars and times are named."""
-    whole = whole_analysis(piece) if piece.sound == Sound.WHOLE else None
-    return bool(whole and whole.shown_for_id == piece.pk)

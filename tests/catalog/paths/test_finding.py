@@ -1,6 +1,7 @@
 import pytest
 
-from catalog.models import Student
+from catalog.models import Piece, Student
+from catalog.paths.demands import Demand, Fit
 from catalog.paths.finding import find_path
 from catalog.students.repertoire import mark_piece, state_level, student_for
 from tests.factories import finding, make_arrangement, make_piece
@@ -61,6 +62,49 @@ def test_a_goal_without_bars_is_prepared_by_times_and_another_ratio_is_named():
     assert outline_of(goal, at(4)).explained[0].reason == (
         "Cross rhythms (three against two), towards the four against three at 0:10–0:16."
     )
+
+
+def test_a_technique_heard_in_one_passage_of_a_performance_is_not_relied_on():
+    romantic(5, finding("polyrhythm", 0.6), renown=15)
+    written = romantic(4, finding("polyrhythm", 0.6, places=[(10, 16, "5–8")]))
+    plain = [romantic(5) for _ in range(3)]
+    assert find_path(ready_for(romantic(6, "polyrhythm"), at(4))) == [written, *plain]
+
+
+def test_a_technique_is_met_in_a_piece_where_it_is_as_marked():
+    romantic(4, finding("trills", 0.4, places=[(10, 16, "5–8")]), renown=15)
+    marked = romantic(4, finding("trills", 0.6, places=[(10, 16, "5–8")]))
+    assert find_path(ready_for(romantic(5, finding("trills", 0.6)), at(5))) == [marked]
+
+
+def test_a_rag_without_notes_prepares_syncopation_by_its_form():
+    make_piece("Easy Rag", published_level=5, era="Romantic", form="Rag")
+    goal = romantic(6, finding("syncopation", places=[(10, 16, "5–8")]))
+    assert [each.reason for each in outline_of(goal, at(4)).explained] == [
+        "Syncopation, as in any rag, for bars 5–8."
+    ]
+
+
+@pytest.mark.parametrize(("level", "fit"), [(3, Fit.SAME), (2, Fit.NONE)])
+def test_quick_notes_prepare_a_goal_only_from_near_its_level(level, fit):
+    speed = Demand("speed", "", "", 1, Piece(level=5), [])
+    assert speed.fit_of(Piece(level=level, skills=["speed"])) == fit
+
+
+def test_later_steps_name_the_techniques_that_earlier_ones_named_least():
+    three = ("octaves", "chords", "leaps")
+    romantic(4, *three), romantic(5, *three[:2]), romantic(6, *three)
+    last = outline_of(romantic(7, *three), at(3)).explained[-1]
+    assert last.prepares[0].demand.name == "leaps"
+
+
+def test_a_level_is_searched_whole_when_the_hand_rules_out_its_foremost_pieces(monkeypatch):
+    monkeypatch.setattr("catalog.paths.stones.FOREMOST", 2)
+    narrow, goal = romantic(5), romantic(6)
+    romantic(5, renown=12), romantic(5, renown=12)
+    Piece.objects.update(span=14)
+    Piece.objects.filter(pk=narrow.pk).update(span=9)
+    assert find_path(ready_for(goal, Student(stated_level=4, span=12))) == [narrow]
 
 
 def test_steps_keep_to_the_goals_world():

@@ -48,6 +48,12 @@ def test_a_whole_sonata_is_as_hard_as_its_hardest_movement_and_names_the_movemen
     ]
 
 
+def test_the_top_levels_harder_pieces_take_a_year_more(student):
+    plain, summit = romantic(10), romantic(10)
+    plain.difficulty, summit.difficulty = 9.6, 11
+    assert [ready_for(goal, student).years for goal in (plain, summit)] == [4, 5]
+
+
 def test_a_goal_that_they_have_learned_needs_no_path(student):
     romantic(8)
     mark_piece(student, goal := romantic(9, "trills"), "learned")

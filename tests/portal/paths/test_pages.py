@@ -7,7 +7,7 @@ from catalog.paths.changing import MOST_STEPS, save_path
 from catalog.renditions.models import LIBRARY
 from catalog.students.repertoire import state_level, student_for
 from tests.factories import finding, make_arrangement, make_pupil
-from tests.paths import romantic
+from tests.paths import committed, romantic
 from tests.portal.api.caller import Caller
 
 pytestmark = pytest.mark.django_db
@@ -70,7 +70,7 @@ def test_saving_no_steps_leaves_the_saved_path_alone(client, student, goal):
 
 def test_what_next_offers_the_next_step_then_the_goal_then_nothing(client, student, goal):
     save_path(student, goal, [step := romantic(5, "trills")])
-    assert "0 of 1 steps learned" in client.get("/next/").text
+    assert "0 of 1 step learned" in client.get("/next/").text
     client.post(f"/pieces/{step.slug}/mark/", {"status": "learned"})
     assert "The path is finished. You are ready" in client.get("/next/").text
     client.post(f"/pieces/{goal.slug}/mark/", {"status": "learned"})
@@ -82,10 +82,13 @@ def test_a_teacher_keeps_a_path_in_a_pupils_record(client, member, goal):
     state_level(pupil.student, 4)
     within = f"/pupils/{pupil.pk}"
     client.post(f"{within}{ready(goal)}save/", {"step": step.slug})
-    client.post(f"{within}/pieces/{step.slug}/mark/", {"status": "want", "feel": "hard"})
+    with committed():
+        client.post(f"{within}/pieces/{step.slug}/mark/", {"status": "want", "feel": "hard"})
     page = client.get(within + ready(goal))
     assert (page.context["outline"].pieces, "Mia plays at" in page.text) == ([easier], True)
     assert SavedPath.objects.get().student == pupil.student
+    client.post(f"{within}/pieces/{easier.slug}/mark/", {"status": "learned"})
+    assert "Yes: they are ready" in client.get(within + ready(goal)).text
 
 
 def test_a_longer_path_costs_no_more_queries(client, student):
