@@ -5,7 +5,8 @@ from math import ceil
 from catalog.lessons.models import LessonEntry, Outcome
 from portal.lessons.access import Home
 
-SIZES = (12, 10, 8, 7, 6)  # points; all but the first are set in two columns
+SIZES = (16, 12, 10, 8, 7, 6)  # points
+SMALLEST_ROOMY = 12  # anything smaller is set in two columns, with no days to tick
 WIDTH, HEIGHT, GUTTER = 510, 706, 17  # points that both A4 and US Letter leave within the margins
 # In ems, and generous, since the typeface is the reader's own.
 LETTER, LINE, TITLE, HEADING, BETWEEN, DAYS = 0.52, 1.2, 1.15, 6, 0.8, 2.2
@@ -16,7 +17,7 @@ def type_size(home: Home, bylines: dict[LessonEntry, str]) -> int:
 
 
 def _height(home: Home, bylines: dict[LessonEntry, str], size: int) -> float:
-    is_roomy = size == SIZES[0]
+    is_roomy = size >= SMALLEST_ROOMY
     column = (WIDTH if is_roomy else (WIDTH - GUTTER) / 2) / size
     entries = [_entry_height(entry, bylines[entry], column) for entry in home.entries()]
     if is_roomy:

@@ -144,7 +144,7 @@ def test_a_week_of_any_length_prints_on_one_page(teacher):
 
     click(teacher, "Write up a lesson", "link")
     writing, token = teacher.url, teacher.locator("[name=csrfmiddlewaretoken]").input_value()
-    for day, entries in enumerate((2, 5, 10, MOST_ENTRIES), 1):
+    for day, entries in enumerate((1, 2, 5, 10, MOST_ENTRIES), 1):
         fields = {"csrfmiddlewaretoken": token, "day": f"2025-03-0{day}", "save": ""}
         fields |= {"note": words(LONGEST_NOTE), "row": [f"set{n}" for n in range(entries)]}
         for row in fields["row"]:

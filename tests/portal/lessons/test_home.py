@@ -125,6 +125,11 @@ def test_a_piece_that_is_no_longer_public_is_not_linked(pupil):
     assert piece.slug not in Client().get(link_of(pupil)).text
 
 
+def test_a_short_week_prints_large_enough_for_the_music_stand(pupil):
+    teach(pupil, 3, "Scales", "Study", "Song", "Duet", note="Ten minutes a day.")
+    assert "in-16pt" in Client().get(link_of(pupil)).text
+
+
 def test_home_is_told_where_a_piece_stands_in_their_own_books(pupil):
     piece, theirs = make_piece(), make_book("Their Album")
     put_in_book(piece, make_book("Another Album"), page=2), put_in_book(piece, theirs, page=14)
