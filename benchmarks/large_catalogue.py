@@ -105,7 +105,7 @@ def _copy_analyses(copy: int, originals: int) -> None:
         pointers = {"piece_id": "twin.id", "shown_for_id": "twin.id", "rendition_id": "own.id"}
         names, values = _columns(Analysis, vector="new.vector::vector", **pointers)
         cursor.execute(
-            f"INSERT INTO catalog_analysis ({names}) SELECT {values} "
+            f"INSERT INTO catalog_analysis ({names}) SELECT DISTINCT ON (twin.id) {values} "
             "FROM unnest(%s::bigint[], %s::text[]) AS new (id, vector) "
             "JOIN catalog_analysis original USING (id) "
             "JOIN catalog_piece piece ON piece.id = original.piece_id "
