@@ -10,6 +10,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.core.cache import caches
 
 from benchmarks.recommendations.choosers import Panel, undone
 from catalog.models import BookEntry, Listing, Piece
@@ -78,15 +79,17 @@ def _report(
     panel: Panel, kind: str, trials: list[Trial], forget: Callable[[Trial], None]
 ) -> Iterator[str]:
     found: dict[str, tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
-    for trial in trials:
-        for is_forgotten in (False, True):
+    for is_forgotten in (False, True):
+        for trial in trials:
             with undone():
                 if is_forgotten:
                     forget(trial)
+                    caches["process"].clear()  # where the chooser remembers the catalogue
                 learned = [Piece.objects.get(pk=piece.pk) for piece in trial.learned]
                 lists = panel.for_student(learned, trial.hidden.level or 0, Aim.CONSOLIDATE)
             for name, picks in lists.items():
                 found[name][is_forgotten].append(trial.hidden in picks)
+    caches["process"].clear()
     yield f"Of {len(trials)} sets of one {kind} at a level, those whose hidden piece is picked"
     for name, (known, forgotten) in found.items():
         yield f"  {name}: {mean(known):.0%}; with the {kind} forgotten, {mean(forgotten):.0%}"

@@ -9,6 +9,7 @@ from catalog.pieces.models import Piece
 from catalog.pieces.queries import families_of
 from catalog.recommendations.anchors import Anchor, anchor_of_recording, anchors_of
 from catalog.recommendations.choosing import Advice, Suggestion, Wish, advise, suggest
+from catalog.recommendations.clues import by_its_name, by_its_neighbours
 from catalog.recommendations.method_steps import Rungs
 from catalog.search.recognition import Recognised
 
@@ -43,15 +44,19 @@ def advice_after_recording(
 ) -> Advice:
     """Leaves out the piece that the recording names, and every piece that has its notes.
 
-    Only a recording of a known piece has a world, from which another can be a change.
+    Only a recording that is known, or named after something known, has a world,
+    from which another can be a change.
     """
     named = analysis.recording and (analysis.recording.offered_to or analysis.recording.piece)
     played = [*filter(None, [named]), *(recognised.pieces if recognised else ())]
     anchor = anchor_of_recording(analysis, next(iter(played), None))
-    wish = _wish(analysis.whole_level, [anchor], played)
+    if not played and analysis.recording:
+        anchor = by_its_name(anchor, analysis.recording.name) or anchor
+    guesses = [] if anchor.piece else by_its_neighbours(anchor)
+    wish = _wish(analysis.whole_level, [anchor, *guesses], played)
     if analysis.level < FIRST_LESSONS:
         return Advice(_after_first_lessons(wish if played else replace(wish, anchors=[])))
-    return advise(wish, HOW_MANY, changes if played else 0)
+    return advise(wish, HOW_MANY, changes if anchor.piece else 0)
 
 
 def _after_first_lessons(wish: Wish) -> list[Suggestion]:

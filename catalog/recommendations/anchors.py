@@ -20,10 +20,11 @@ class Anchor:
     encoder: str = ""
     taste: int = 0  # anchors of one world have one number
     share: float = 1  # of a list, that their taste gets beside the others
+    clue: str = ""  # in words, if it is only a guess at what a recording is
 
     @property
     def is_a_liking(self) -> bool:
-        """Whether it is only a style or a mood."""
+        """Whether it is only a style, an era or a mood."""
         return not self.piece and self.vector is None
 
 

@@ -1,12 +1,10 @@
 """Choosing next pieces: those that follow from what a pianist likes, and a few for a change."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from django.db.models import Q
 
-from catalog.books.models import BookEntry
 from catalog.naming.audiences import Audience
 from catalog.naming.styles import Mood
 from catalog.pieces.models import Piece
@@ -119,7 +117,7 @@ class _Choice:
         pieces, wish = self.pieces, self.wish
         taught = np.log1p(np.minimum(pieces.prominence, MOST_TAUGHT)) / np.log1p(MOST_TAUGHT)
         said = (
-            1.5 * self._is_owned
+            1.5 * pieces.among(pieces.shelves.in_any_of(wish.books))
             + pieces.style.among(*wish.styles)
             + pieces.mood.among(*wish.moods)
             + 0.5 * pieces.audience.among(wish.audience) * bool(wish.audience)
@@ -128,20 +126,13 @@ class _Choice:
         # What they have said always counts for more than fame does.
         return np.asarray(fame * (taught - ESTIMATED * pieces.is_estimated + 1.2 * said))
 
-    @cached_property
-    def _is_owned(self) -> Array:
-        if not self.wish.books:
-            return np.zeros(len(self.pieces))
-        owned = BookEntry.objects.filter(book__in=self.wish.books).order_by()
-        return self.pieces.among(owned.values_list("piece", flat=True))
-
     def _worth(self, kin: list[Kin], favour: Array) -> dict[Kin, float]:
         """Leaves out other versions of the anchors' tunes, which are not new."""
         known = {tune for anchor in self.wish.anchors for tune in anchor.traits.titles}
         steepness = 3 * (self.wish.level < HIGHEST_LEVEL)
         return {
             each: each.likeness
-            + float(favour[self.pieces.row_of[each.piece.pk]])
+            + float(favour[self.pieces.row_of(each.piece.pk)])
             - steepness * max(0, (each.piece.difficulty or 0) - HARDEST_STEP)
             for each in kin
             if not (each.piece.is_arrangement and known & each.piece.titles)

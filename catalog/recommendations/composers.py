@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from django.core.cache import caches
 from django.db.models import Count
 
 from catalog.books.models import BookEntry
@@ -15,7 +14,6 @@ from inference.notes import Array
 GENERATION = 35  # years
 SMALL_SCHOOL = 80  # composers of one country
 UNDATED = 0.5  # how near in time two composers are taken to be, if a year of birth is unknown
-WORTH_REMEMBERING, REMEMBERED_SECONDS = 200, 600  # composers; a few edits do not move the kinship
 
 
 @dataclass(frozen=True)
@@ -26,16 +24,7 @@ class Composers:
     born: Array
     countries: Array  # numbered, and 0 where unknown
     output: Array  # how their pieces divide among styles, forms and exam lists; of unit length
-    in_books: Array  # pairs of a row and a book's id
-
-    @classmethod
-    def lately(cls) -> Self:
-        known: Self | None = caches["process"].get("composers")
-        if known is None:
-            known = cls.read()
-            if len(known.ids) >= WORTH_REMEMBERING:
-                caches["process"].set("composers", known, REMEMBERED_SECONDS)
-        return known
+    in_books: Array  # two lines: rows, and the id of a book that each is in
 
     @classmethod
     def read(cls) -> Self:
@@ -52,12 +41,13 @@ class Composers:
         )
         output = np.hstack([_shares(each.annotate(Count("pk")), rows) for each in tallies])
         entries = BookEntry.objects.order_by().values_list("piece__composer", "book").distinct()
+        pairs = [(rows[pk], book) for pk, book in entries if pk in rows]
         return cls(
             np.array(ids),
             np.array(born, dtype=float),
             np.unique(countries, return_inverse=True)[1],
             _unit_rows(output),
-            np.array([(rows[pk], book) for pk, book in entries if pk in rows], int).reshape(-1, 2),
+            np.array(pairs, int).reshape(-1, 2).T.copy(),
         )
 
     def rows_of(self, ids: Any) -> Array:
@@ -72,7 +62,7 @@ class Composers:
     def kinship(self, composer_id: int) -> Array:
         """For each row, from 0 to 1."""
         own = self.rows_of(composer_id)
-        rows, books = self.in_books.T
+        rows, books = self.in_books
         shelves = np.bincount(rows, minlength=len(self.ids))
         shared = np.bincount(rows[np.isin(books, books[rows == own])], minlength=len(self.ids))
         together = shared / np.sqrt((shelves + 1) * (shelves[own] + 1))
@@ -80,7 +70,7 @@ class Composers:
         in_time = np.nan_to_num(self.nearness_in_time(composer_id), nan=UNDATED)
         # The fewer a country's composers, the more they have in common.
         school = 0.25 + 0.45 * np.exp(-compatriots.sum() / SMALL_SCHOOL)
-        alike = 0.5 * self.output @ self.output[own] + school * compatriots
+        alike = 0.5 * (self.output @ self.output[own]) + school * compatriots
         return np.asarray(np.minimum(1, (0.2 + 0.8 * in_time) * alike + 0.5 * together))
 
 

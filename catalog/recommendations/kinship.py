@@ -17,7 +17,7 @@ from inference.notes import Array
 
 LIKE_ENOUGH = 0.38  # a piece of the very same world needs no tie, and one of the next needs several
 MOST_VECTORS = 300  # are compared in all, those of the candidates that are likest in outline
-FEWEST_EACH = 24  # candidates are judged in detail for each anchor
+FEWEST_EACH = 20  # candidates are judged in detail for each anchor
 ECHO = 0.15  # of what the likeness lacks is made up by that to a second anchor
 _HOPE = 0.15  # in ties: what a key word or the notes are expected to add in detail
 
@@ -44,9 +44,10 @@ class Kinship:
         """About `breadth` candidates, ranked. `favour` helps some to be among them."""
         pieces, rows = self.pieces, set[int]()
         each = max(FEWEST_EACH, breadth // max(1, len(self._outlines)))
+        favour = favour + 1e-4 * pieces.prominence
         for anchor, (world, ties) in self._outlines.items():
             hope = pieces.has_a_key_word * 2.0 + pieces.has_notes * bool(anchor.traits.techniques)
-            scores = likeness(world, ties + _HOPE * hope) + favour + 1e-4 * pieces.prominence
+            scores = likeness(world, ties + _HOPE * hope) + favour
             rows.update(pieces.best(self._in_season(scores, anchor), each).tolist())
         kin = []
         for row, piece in self._traits(rows):
@@ -68,6 +69,9 @@ class Kinship:
         is_far = np.max([each.world for each in self._outlines.values()], axis=0) < KINDRED
         # Bach in a jazz arrangement is no change from Bach.
         is_far &= ~pieces.era.among(*(a.traits.era for a in known if a.traits.is_dated))
+        is_far &= ~np.isin(
+            pieces.composer, [a.traits.composer_id for a in known if a.traits.has_composer]
+        )
         ties = np.array([each.ties for each in known.values()])
         scores = np.where(is_far, favour + likeness(1, ties.max(axis=0)), -np.inf)
         ranked = pieces.best(self._in_season(scores), len(pieces))
@@ -118,4 +122,4 @@ class Kinship:
 
     def _traits(self, rows: set[int]) -> list[tuple[int, Traits]]:
         found = traits_of(self.pieces.ids[list(rows)].tolist())
-        return [(self.pieces.row_of[pk], piece) for pk, piece in found.items()]
+        return [(self.pieces.row_of(pk), piece) for pk, piece in found.items()]

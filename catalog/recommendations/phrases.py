@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from catalog.analyses.techniques import Degree
 from catalog.naming.audiences import Audience
 from catalog.naming.musical_forms import form_of
+from catalog.naming.spelling import stems
 from catalog.naming.styles import Style
 from catalog.naming.techniques import in_a_sentence, in_hand, ratio_in_words
 from catalog.pieces.models import Composer, Piece
-from catalog.recommendations.likeness import shared_techniques
+from catalog.recommendations.likeness import COMMONPLACE, shared_techniques
 from catalog.recommendations.traits import Traits
-from catalog.recommendations.worlds import BY_PERIOD, mood_nearness
+from catalog.recommendations.worlds import BY_PERIOD, STYLE_OF_GENRE, mood_nearness
 from inference.eras import Era
 from inference.techniques.findings import Technique
 
@@ -38,7 +39,7 @@ _FROM_A_SHOW: dict[str, str] = {
     Style.GAMES: "game music",
     Style.MUSICALS: "theatre music",
 }
-_POPULAR_FORMS = {"blues", "boogie", "rag", "tango", "samba", "bossa nova", "habanera"}
+_POPULAR_FORMS = {each.lower() for each in STYLE_OF_GENRE}
 _ERAS: dict[str, str] = {Era.TWENTIETH_CENTURY: "20th-century", Era.MODERN: "modern"}
 _FORMS = {"Variations": "set of variations", "Blues or boogie": "", "Suite": "", "Air": ""}
 _IN_MOVEMENTS = ("Sonata", "Sonatina", "Concerto")
@@ -83,12 +84,12 @@ def kinships(known: Traits, piece: Traits, theirs: Composer, its: Piece) -> Iter
     if piece.pk == known.tune_id:
         yield "the original of that arrangement"
     is_own = piece.has_composer and known.composer_id == piece.composer_id
+    form, name = _form_of(piece), its.composer.surname
     if piece.collection_slug and piece.collection_slug == known.collection_slug:
         if piece.style == known.style and piece.style in _FROM_A_SHOW:
             yield f"also from {piece.collection}"
-        elif is_own:
+        elif is_own and stems(piece.collection) != stems(form):  # "Waltzes" says nothing more
             yield f"from the same set ({piece.collection})"
-    form, name = _form_of(piece), its.composer.surname
     is_of_its_form = bool(form) and form == _form_of(known)
     if is_own and is_of_its_form:
         yield f"another {form} by {name}"
@@ -125,12 +126,19 @@ def _of_its_world(
             return
         if known.audience == piece.audience == Audience.CHILD:
             yield "another piece for children"
-        yield (what := f"another {_STYLES[piece.style]}")
+        if _form_of(piece) in _POPULAR_FORMS or (piece.style == Style.TEACHING and _form_of(piece)):
+            yield what
+        else:
+            what = f"another {_STYLES[piece.style]}"
     if (is_dated or is_of_its_style) and _are_contemporaries(theirs, its.composer):
         if theirs.country and theirs.country == its.composer.country:
             yield f"{what} from {theirs.surname}’s time and country"
         if is_dated:
             yield f"{what} by a contemporary of {theirs.surname}"
+        else:
+            yield f"{what} of {theirs.surname}’s generation"
+    if not is_dated and is_of_its_style:
+        yield f"another {_STYLES[piece.style]}"
     if is_dated and piece.era and piece.era == known.era:
         era = _ERAS.get(piece.era, piece.era)
         yield f"{what} of the same era" if _form_of(piece) else f"more {era} music"
@@ -150,13 +158,15 @@ def likenesses(known: Traits, piece: Traits) -> Iterator[str]:
         yield f"again in {piece.tonality}"
     elif piece.mode == known.mode == "minor":
         yield "again in a minor key"
+    if known.span and piece.span and max(known.span, piece.span) < OCTAVE:
+        yield "again with no stretch as wide as an octave"
 
 
 def near_moods(known: Traits, piece: Traits) -> Iterator[str]:
     if piece.mood and not known.mood:
         yield f"in a {piece.mood} mood"
     elif 0 < mood_nearness(known.mood, piece.mood) < 1:
-        yield f"{piece.mood} where that is {known.mood}"
+        yield f"{piece.mood} rather than {known.mood}"
 
 
 def differences(known: Traits, piece: Traits) -> Iterator[str]:
@@ -164,7 +174,9 @@ def differences(known: Traits, piece: Traits) -> Iterator[str]:
     for name in piece.techniques:
         mark = piece.technique_marks[name]
         if mark["degree"] > Degree.SLIGHT and name not in known.technique_marks:
-            verb = "It adds" if known.has_notes else "Good for"
+            # Most pieces have some chords or octaves, even where they are not marked.
+            new = "It leans more on" if name in COMMONPLACE else "It adds"
+            verb = new if known.has_notes else "Good for"
             yield f"{verb} {_technique(name, mark['hand'])}."
     if known.span and piece.span and piece.span >= max(known.span + WIDER, OCTAVE):
         yield "Its stretches are wider."
@@ -184,6 +196,10 @@ def _form_of(piece: Traits) -> str:
     form = form_of(piece.title, "")
     if form and re.search(f"(?i){form}e?s", piece.title):
         return ""  # a set of them, or a piece from one
+    if form == "Fugue" and "prelude" in stems(piece.title)[:1]:
+        return "prelude and fugue"
+    if form == "March" and "season" in stems(piece.collection):
+        return ""  # the month
     if form in _IN_MOVEMENTS:
         return form.lower() + " movement" * (": " in piece.title)
     if piece.style == Style.STUDY and form in ("", "Étude"):

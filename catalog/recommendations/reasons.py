@@ -7,6 +7,7 @@ from itertools import product
 from typing import Self
 
 from catalog.books.models import Book
+from catalog.naming.identity import slug
 from catalog.naming.styles import Style
 from catalog.pieces.boards import SHOPS
 from catalog.pieces.conversion import grade_with_board, listings_of
@@ -14,7 +15,7 @@ from catalog.pieces.list_names import list_label
 from catalog.pieces.models import Piece
 from catalog.recommendations import phrases
 from catalog.recommendations.anchors import Anchor
-from catalog.recommendations.candidates import series_of
+from catalog.recommendations.columns import series_of
 from catalog.recommendations.kinship import Kin
 from catalog.recommendations.method_steps import Rungs
 from catalog.recommendations.traits import Traits, traits_of
@@ -22,7 +23,6 @@ from catalog.syllabuses.models import Syllabus
 
 # The places that a phrase drops among the true ones each time that a list uses it, or the whole.
 WORN, REPEATED = 0.6, 3
-_BY_ITS_NOTES = "among the nearest to your recording by its notes"
 _LIKED = {style.value: style.label.lower() for style in Style} | {
     Style.CLASSICAL: "classical music",
     Style.STUDY: "studies",
@@ -74,19 +74,19 @@ class Reasons:
 
     def for_a_pick(self, kin: Kin, piece: Piece) -> str:
         anchor, known, own = kin.anchor, kin.anchor.traits, kin.piece
-        if anchor.is_a_liking:
-            return self._sentences(self._as_liked(kin, piece), own, known)
+        if anchor.is_a_liking or (self.names_anchors and not kin.is_kindred):
+            return self._sentences(self._as_liked(kin, piece), own, Traits())
         if anchor.piece:
             kinships = list(phrases.kinships(known, own, anchor.piece.composer, piece))
             likenesses = list(self._likenesses(known, own))
         else:
-            kinships, likenesses = [], [*phrases.likenesses(known, own)] or [_BY_ITS_NOTES]
+            kinships, likenesses = [], list(phrases.likenesses(known, own))
         shared = self._fresh(kinships or [phrases.kind_of(own)], likenesses)
         if not likenesses or self._used[shared] > 1:
-            more = [*phrases.near_moods(known, own), *_how_taught(piece)]
+            more = [*phrases.near_moods(known, own), *self._where_found(own, piece)]
             shared = _joined(shared, self._fresh(more))
-        origin = f"after {_name(anchor)}: " * (self.names_anchors and kin.is_kindred)
-        return self._sentences(origin + shared, own, known)
+        origin = f"after {_name(anchor)}" if self.names_anchors else anchor.clue
+        return self._sentences(f"{origin}: {shared}" if origin else shared, own, known)
 
     def for_a_change(self, kin: Kin, piece: Piece) -> str:
         known, own = kin.anchor.traits, kin.piece
@@ -101,10 +101,14 @@ class Reasons:
         """For a piece that follows from no other."""
         liked, own = kin.anchor.traits, kin.piece
         kind = phrases.kind_of(own, with_mood=True)
-        taught = self._fresh(_how_taught(piece))
+        taught = self._fresh(self._where_found(own, piece))
+        if kin.anchor.clue:
+            return f"{kin.anchor.clue}: {_joined(kind, taught)}"
         if liked.style and kin.is_kindred:
-            kind = f"you like {_LIKED[liked.style]}: {kind}"
-        elif own.mood in self.liked_moods:
+            is_told = taught and kind == phrases.kind_of(liked)  # by the name of the style
+            told = f"this is {taught}" if is_told else _joined(kind, taught)
+            return f"you like {_LIKED[liked.style]}: {told}"
+        if own.mood in self.liked_moods:
             kind = f"you like {own.mood} music: {phrases.kind_of(own)}"
         return _joined(kind, taught)
 
@@ -112,7 +116,7 @@ class Reasons:
         of_the_music = list(phrases.likenesses(known, piece))
         yield from of_the_music[:1]
         books, theirs = ([self.books[pk] for pk in each.books] for each in (piece, known))
-        shared = [book for book in books if book in theirs and book.pk not in self.owned]
+        shared = [book for book in self._other_books(piece) if book in theirs]
         yield from (f"in the same book ({book.title})" for book in shared[:1])
         yield from of_the_music[1:]
         series = set(map(series_of, theirs)) - {""}
@@ -125,6 +129,21 @@ class Reasons:
         for code in [code for code in piece.grades if ":" in code and code in known.grades][:1]:
             board, grade = grade_with_board(code)
             yield f"also {'in' if board.is_method else 'listed at'} {board} {grade.name}"
+
+    def _other_books(self, piece: Traits) -> list[Book]:
+        """Those that neither its collection nor "You have it in" names already."""
+        books = (self.books[pk] for pk in piece.books if pk not in self.owned)
+        return [book for book in books if slug(book.title) != piece.collection_slug]
+
+    def _where_found(self, traits: Traits, piece: Piece) -> Iterator[str]:
+        listings = [each for each in listings_of(piece) if each[0] not in SHOPS]
+        boards = [board for board, _ in listings if not board.is_method]
+        if len(boards) > 1:
+            yield f"listed by {len(boards)} boards"
+        for board, grades in listings:
+            yield f"{'in' if board.is_method else 'listed at'} {board} {grades[-1].name}"
+        if not piece.is_arrangement:  # whose row names its book
+            yield from (f"printed in {book.title}" for book in self._other_books(traits)[:1])
 
     def _sentences(self, first: str, piece: Traits, known: Traits) -> str:
         """Adds what is new in the piece, and that they have it already."""
@@ -144,15 +163,6 @@ class Reasons:
         best = [phrase for _, phrase in min(product(*lists), key=staleness)]
         used.update({_joined(*best), *best})
         return _joined(*best)
-
-
-def _how_taught(piece: Piece) -> Iterator[str]:
-    listings = [each for each in listings_of(piece) if each[0] not in SHOPS]
-    boards = [board for board, _ in listings if not board.is_method]
-    if len(boards) > 1:
-        yield f"listed by {len(boards)} boards"
-    for board, grades in listings:
-        yield f"{'in' if board.is_method else 'listed at'} {board} {grades[-1].name}"
 
 
 def _name(anchor: Anchor) -> str:

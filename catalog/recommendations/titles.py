@@ -1,4 +1,4 @@
-"""What a title tells of a piece: its genre, its subject and its pace."""
+"""What a title tells of a piece: its genre, its subject, its pace, and whether it is sung."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,10 +9,12 @@ CHRISTMAS = "Christmas"
 # Finer than a form, which counts a gavotte and a tango alike as dances.
 _GENRES = {
     "allemande": "allemande",
+    "beguine": "beguine",
     "blues": "blues",
     "boogie": "boogie",
     "bossa nova": "bossa",
     "bourrée": "bourree",
+    "calypso": "calypso",
     "canon": "canon",
     "courante": "courante",
     "écossaise": "ecossaise",
@@ -22,9 +24,12 @@ _GENRES = {
     "habanera": "habanera",
     "humoresque": "humoresque",
     "Ländler": "landler",
+    "mambo": "mambo",
+    "milonga": "milonga",
     "musette": "musette",
     "polka": "polka",
     "rigaudon": "rigaudon",
+    "rumba": "rumba rhumba",
     "samba": "samba",
     "sarabande": "sarabande",
     "serenade": "serenade",
@@ -67,6 +72,7 @@ _PACES = {
     "slow": "adagio largo lento larghetto grave andante sarabande",
     "quick": "allegro presto prestissimo vivace vivo gigue tarantella toccata toccatina galop",
 }
+_THEMES = frozenset(stems("theme march title overture prologue suite fanfare credits"))
 
 
 def _by_stem(names: dict[str, str]) -> dict[str, str]:
@@ -80,6 +86,7 @@ class Title(NamedTuple):
     genre: str
     subjects: frozenset[str]
     pace: str
+    is_a_theme: bool  # of a film or a game, as against one of its songs
 
     @property
     def terms(self) -> set[str]:
@@ -98,4 +105,5 @@ def read_title(title: str) -> Title:
         next((_GENRE_OF[word] for word in words if word in _GENRE_OF), ""),
         frozenset(_SUBJECT_OF[word] for word in words if word in _SUBJECT_OF),
         paces.pop() if len(paces) == 1 else "",
+        not _THEMES.isdisjoint(words),
     )

@@ -71,6 +71,12 @@ class Traits:
     def is_for_christmas(self) -> bool:
         return self.style == Style.CHRISTMAS or CHRISTMAS in self.named.subjects
 
+    @property
+    def is_a_theme(self) -> bool:
+        """Whether it is played rather than sung, as far as its labels tell."""
+        is_titled = self.named.is_a_theme or self.title == self.collection
+        return self.style == Style.GAMES or (self.style == Style.FILM and is_titled)
+
     @cached_property
     def mode(self) -> str:
         return next((mode for mode in ("major", "minor") if self.tonality.endswith(mode)), "")

@@ -1,6 +1,7 @@
 """How near styles, eras, forms and moods lie to one another, as a teacher would judge it."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from catalog.naming.audiences import Audience
@@ -10,9 +11,14 @@ from inference.eras import Era
 KINDRED = 0.55  # from this nearness on, two pieces are of one world
 # In these the period tells more than the style does. An unlabelled piece is taken for classical.
 BY_PERIOD = ("", Style.CLASSICAL, Style.STUDY)
+# In these a collection is a film, a game or a show, whoever wrote each number.
+OF_A_SHOW = (Style.FILM, Style.GAMES, Style.MUSICALS)
+# Between two of these only a generation makes kin: a game's music is no nearer to Sinatra's films.
+POPULAR = (*OF_A_SHOW, Style.POP)
 # A tango is at home among Latin music, whoever wrote it.
 STYLE_OF_GENRE = {
-    **dict.fromkeys(("tango", "habanera", "samba", "bossa nova"), Style.LATIN),
+    **dict.fromkeys(("tango", "habanera", "milonga", "samba", "bossa nova"), Style.LATIN),
+    **dict.fromkeys(("rumba", "mambo", "beguine", "calypso"), Style.LATIN),
     **dict.fromkeys(("blues", "boogie"), Style.JAZZ),
     "Rag": Style.RAGTIME,
 }
@@ -79,6 +85,7 @@ def era_nearness(one: str, other: str) -> float:
     return _looked_up(_ERAS, one, other) if one and other else _UNKNOWN_ERA
 
 
+@cache
 def form_nearness(one: str, other: str) -> float:
     if not (one and other):
         return 0
@@ -105,6 +112,7 @@ def audience_nearness(known: str, other: str) -> float:
     return -1 if other == Audience.CHILD else 0
 
 
+@cache
 def world_nearness(style: str, era: str, other_style: str, other_era: str) -> float:
     """From 0 to 1, by the labels alone."""
     is_dated = style in BY_PERIOD or other_style in BY_PERIOD

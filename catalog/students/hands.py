@@ -4,6 +4,7 @@ from django.db.models import Count, Q
 
 from catalog.naming.styles import Style
 from catalog.pieces.models import LISTED, Piece
+from catalog.plumbing.remembering import lately
 
 OCTAVE = 12
 # For a hand that spans a fifth, a sixth, a seventh, an octave and a ninth: the highest level at
@@ -18,6 +19,7 @@ _LATER = (3, 4, 5, 8, 10)
 _TEACHING = (3, 5, 7, 10, 10)  # few are measured, but they are written for growing hands
 ENOUGH_MEASURED = 4  # of a composer's pieces, to say how they write
 MOSTLY = 0.7
+WORTH_REMEMBERING = 50  # composers with measured pieces
 
 
 def within_span(span: int | None) -> Q:
@@ -47,8 +49,19 @@ def _usually_fitting(span: int) -> Q:
 
 def _unusual_composers(span: int, usual: Q) -> tuple[list[int], list[int]]:
     """Those who write too wide where others fit, and those who fit where others do not."""
+    counts = lately(f"hands-{span}", lambda: _count_fitting(span, usual), WORTH_REMEMBERING)
+    wide, narrow = [], []
+    for composer, within, too_wide, beyond, fitting in counts:
+        if within >= ENOUGH_MEASURED and too_wide >= MOSTLY * within:
+            wide.append(composer)
+        elif beyond >= ENOUGH_MEASURED and fitting >= MOSTLY * beyond:
+            narrow.append(composer)
+    return wide, narrow
+
+
+def _count_fitting(span: int, usual: Q) -> list[tuple[int, int, int, int, int]]:
     fits = Q(span__lte=span)
-    counts = (
+    return list(
         Piece.objects.filter(LISTED, span__isnull=False)
         .values_list("composer")
         .annotate(
@@ -58,10 +71,3 @@ def _unusual_composers(span: int, usual: Q) -> tuple[list[int], list[int]]:
             fitting=Count("pk", filter=~usual & fits),
         )
     )
-    wide, narrow = [], []
-    for composer, within, too_wide, beyond, fitting in counts:
-        if within >= ENOUGH_MEASURED and too_wide >= MOSTLY * within:
-            wide.append(composer)
-        elif beyond >= ENOUGH_MEASURED and fitting >= MOSTLY * beyond:
-            narrow.append(composer)
-    return wide, narrow

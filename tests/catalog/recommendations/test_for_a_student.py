@@ -1,6 +1,8 @@
 import pytest
 
 from catalog.browsing.browse import Browse
+from catalog.models import Piece
+from catalog.recommendations import columns
 from catalog.recommendations.for_student import advice_for_student, next_for_student
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.students.standing import Standing
@@ -83,3 +85,23 @@ def test_the_page_and_the_api_keep_a_change_apart(client):
     ]:
         before, _, after = client.get(address).text.partition("For a change</h")
         assert (emptiness in before, "Gavotte" in before, "Gavotte" in after) == (True, False, True)
+
+
+def test_a_remembered_catalogue_never_brings_back_what_is_ruled_out(student, monkeypatch):
+    monkeypatch.setattr(columns, "WORTH_REMEMBERING", 1)
+    refused, hidden, moved, _ = (modern(title, "pop") for title in ("A", "B", "C", "Kept"))
+    assert len(reasons(student)) == 4
+    mark_piece(student, refused, "refused")
+    Piece.objects.filter(pk=hidden.pk).update(is_proposal=True)
+    Piece.objects.filter(pk=moved.pk).update(level=9)
+    modern("Too new to be remembered", "pop")
+    assert list(reasons(student)) == ["Kept"]
+
+
+def test_a_pick_from_their_method_that_follows_no_piece_claims_no_likeness(student):
+    primer, first = ({"listings": [("faber", grade)], "mood": "calm"} for grade in ("primer", "1"))
+    mark_piece(student, make_piece("Hit", "Ada", style="games", era="Modern", **primer), "learned")
+    make_piece("Air", era="Baroque", **first)
+    assert reasons(student, level=0) == {
+        "Air": "A step up. A calm Baroque piece, in Faber Level 1."
+    }

@@ -139,6 +139,47 @@ def test_a_work_without_a_vector_stands_between_its_movements():
     assert titles(next_after_piece(sonata)) == ["45", "5"]
 
 
+def test_a_films_song_is_followed_by_its_film_and_by_songs_before_themes():
+    film = {"style": "film", "era": "Modern", "published_level": 2}
+    song = make_piece("Hold On", "Ada First", collection="Thaw", mood="dramatic", **film)
+    make_piece("Spy Theme", "Bo Second", mood="dramatic", **film)
+    make_piece("Far Away", "Cy Third", **film)
+    make_piece("Come and Play", "Di Fourth", collection="Thaw", mood="playful", **film)
+    assert titles(next_after_piece(song)) == ["Come and Play", "Far Away", "Spy Theme"]
+
+
+def test_a_game_is_kin_only_to_the_films_of_its_composers_generation():
+    facts = {"era": "Modern", "published_level": 4, "mood": "lively"}
+    for name, born, style in [("Old", 1920, "film"), ("New", 1980, "film"), ("Own", 1990, "games")]:
+        played = make_piece(f"{name} Theme", name, style=style, **facts)
+        Composer.objects.filter(name=name).update(born=born)
+    assert titles(next_after_piece(played)) == ["New Theme"]
+
+
+def test_a_composer_in_another_style_is_no_change_from_that_composer():
+    make_piece("Swung", "Bach", style="jazz", era="Modern", published_level=5, is_arrangement=True)
+    played = make_piece("Gavotte", "Bach", style="classical", era="Baroque", published_level=5)
+    assert advice_after_piece(played).changes == []
+
+
+@pytest.mark.parametrize(
+    ("known", "title", "collection", "reason"),
+    [
+        ("Waltz No. 1", "Waltz No. 2", "Waltzes", "Another waltz by Haydn."),
+        ("Dawn", "Stroll", "Postcards", "From the same set (Postcards)."),
+        ("Prelude and Fugue I", "Prelude and Fugue II", "", "Another prelude and fugue by Haydn."),
+    ],
+)
+def test_a_reason_names_a_set_once_and_a_form_in_full(known, title, collection, reason):
+    book = make_book(collection or "Album")
+    played, _ = pair = [
+        make_piece(each, collection=collection, published_level=5) for each in (known, title)
+    ]
+    for piece in pair * bool(collection):
+        put_in_book(piece, book)
+    assert [each.reason for each in next_after_piece(played)] == [f"Same level. {reason}"]
+
+
 def test_the_piece_that_was_played_is_recognised_and_not_suggested():
     played = make_piece("Played", angle=0)
     make_piece("Another", angle=40)
@@ -171,7 +212,8 @@ def test_a_reason_names_a_shared_technique_only_in_the_hand_that_has_it_in_both(
     after_take = next_after_recording(take, None)
     for same, other in (after_take, next_after_piece(make_piece(techniques=[left]))):
         assert same.reason.endswith(
-            "the same broken chords in the left hand. It adds octave playing in the right hand."
+            "the same broken chords in the left hand. "
+            "It leans more on octave playing in the right hand."
         )
         assert "broken chords" not in other.reason
 

@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 
 from catalog.models import Piece, RepertoireEntry
+from catalog.recommendations import columns
 from catalog.students.repertoire import state_level, student_for
 from tests.factories import make_piece
 from tests.portal.api.caller import Caller
@@ -45,7 +46,8 @@ def work(client, address):
     return done
 
 
-def test_the_work_of_a_page_does_not_grow_with_the_repertoire(client, member, student):
+def test_the_work_of_a_page_does_not_grow_with_the_repertoire(client, member, student, monkeypatch):
+    monkeypatch.setattr(columns, "WORTH_REMEMBERING", 1)
     goal = [make_piece(angle=n, published_level=level) for n, level in enumerate([4] * 5 + [5, 7])]
     api = Caller(member).client
     pages = {
@@ -53,6 +55,7 @@ def test_the_work_of_a_page_does_not_grow_with_the_repertoire(client, member, st
         **dict.fromkeys(("/api/repertoire?limit=20&offset=5", "/api/repertoire/next"), api),
     }
     api.get("/api/repertoire")  # a token's first use of the day is recorded
+    client.get("/next/")  # and the catalogue, which grows here too, is read once
     measured = []
     for numbers in (range(180), range(180, 540)):
         add_marks(student, numbers)
