@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -25,8 +26,24 @@ class Progress:
 
     @property
     def learned(self) -> list[Item]:
-        states = self.states.items()
-        return [item for item, entry in states if entry and entry.status == Status.LEARNED]
+        return _marked(self.states, [Status.LEARNED])
+
+    @cached_property
+    def in_view(self) -> set[Unit]:
+        """The units that matter now: those begun, the first unfinished one and its neighbours."""
+        units = [unit for unit, states in self.units.items() if states]
+        unfinished = [
+            unit
+            for unit in units
+            if len(_marked(self.units[unit], [Status.LEARNED])) < len(self.units[unit])
+        ]
+        here = units.index(unfinished[0]) if unfinished else len(units)
+        begun = {unit for unit in unfinished if _marked(self.units[unit], PLAYED)}
+        return begun.union(units[max(0, here - 1) : here + 2])
+
+
+def _marked(states: States, statuses: Collection[str]) -> list[Item]:
+    return [item for item, entry in states.items() if entry and entry.status in statuses]
 
 
 def shared_marks(pupils: Collection[Pupil]) -> QuerySet[RepertoireEntry]:

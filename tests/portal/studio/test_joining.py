@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 from django.utils import timezone
+from lxml import html
 
 from catalog.curricula.editing import create_curriculum
 from catalog.lessons.writing import delete_lesson
@@ -30,6 +31,18 @@ def marks(student):
 def assign(pupil, *items, **unit):
     curriculum = create_curriculum(pupil.teacher, "Term", [(Unit(title="Week 1", **unit), items)])
     return pupil.assignments.create(curriculum=curriculum)
+
+
+def test_a_long_plan_is_folded_but_for_the_weeks_in_hand(teacher, mia):
+    pieces = [make_piece(f"Air {week}") for week in range(8)]
+    weeks = [(Unit(title=str(week)), [Item(piece=each)]) for week, each in enumerate(pieces)]
+    mia.assignments.create(curriculum=create_curriculum(mia.teacher, "Year", weeks))
+    for week, status in {0: "learned", 1: "learned", 2: "learned", 6: "learning"}.items():
+        mark_for_pupil(mia, pieces[week], status)
+
+    page = html.fromstring(teacher.get(mia.get_absolute_url()).text)
+    assert page.xpath("//details[@open]/summary/h3/text()") == ["2", "3", "4", "6"]
+    assert len(page.find_class("weeks")) == 8
 
 
 def test_an_invitation_says_who_it_is_from_before_signing_in_and_names_no_child(teacher, mia):
