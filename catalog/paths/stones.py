@@ -45,6 +45,7 @@ _HEARD_ONCE = Func(
     function="jsonb_path_query_array",
     output_field=JSONField(),
 )
+LATEST = 50  # of the pieces that they want or are learning
 
 
 class _Row(NamedTuple):
@@ -88,7 +89,7 @@ def gather_stones(ready: Readiness, lowest: int) -> list[Stone]:
     """
     standing = ready.standing
     marks = standing.entries.filter(status__in=(Status.WANT, Status.LEARNING))
-    theirs = set(marks.exclude(feel=Feel.HARD).order_by().values_list("piece", flat=True))
+    theirs = set(marks.exclude(feel=Feel.HARD).reverse().values_list("piece", flat=True)[:LATEST])
     allowed = standing.allowed
     rows = _shortlist(ready, allowed | Q(pk__in=theirs) if allowed else allowed, lowest)
     books = {book.pk for book in standing.books}

@@ -3,6 +3,7 @@
 from datetime import date
 
 import pytest
+from django.core.cache import caches
 from django.db import connection
 
 from catalog.models import Piece, RepertoireEntry
@@ -29,6 +30,8 @@ def add_marks(student, numbers):
         for piece, status in zip(pieces, ["learned", "learned", "want"] * len(pieces), strict=False)
     )
     Piece.objects.filter(pk=model.pk).delete()
+    with connection.cursor() as cursor:  # plans made for empty tables can take minutes here
+        cursor.execute("ANALYZE catalog_piece, catalog_repertoireentry")
 
 
 def work(client, address):
@@ -55,10 +58,11 @@ def test_the_work_of_a_page_does_not_grow_with_the_repertoire(client, member, st
         **dict.fromkeys(("/api/repertoire?limit=20&offset=5", "/api/repertoire/next"), api),
     }
     api.get("/api/repertoire")  # a token's first use of the day is recorded
-    client.get("/next/")  # and the catalogue, which grows here too, is read once
     measured = []
     for numbers in (range(180), range(180, 540)):
         add_marks(student, numbers)
+        caches["process"].clear()
+        columns.Columns.lately()  # the catalogue grows here too, and is read apart from any page
         measured.append({address: work(browser, address) for address, browser in pages.items()})
     assert measured[0] == measured[1]
 
