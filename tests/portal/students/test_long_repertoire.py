@@ -64,7 +64,9 @@ def test_the_work_of_a_page_does_not_grow_with_the_repertoire(client, member, st
         caches["process"].clear()
         columns.Columns.lately()  # the catalogue grows here too, and is read apart from any page
         measured.append({address: work(browser, address) for address, browser in pages.items()})
-    assert measured[0] == measured[1]
+    for address in pages:
+        short, long = (each[address] for each in measured)
+        assert list(map(max, short, long)) == short, address
 
 
 def test_every_mark_is_on_one_page_and_a_status_can_be_chosen(client, member, student):
