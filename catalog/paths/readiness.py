@@ -90,13 +90,14 @@ class Readiness:
     @cached_property
     def gaps(self) -> list[str]:
         """The skills in which it asks clearly more than they have met, the widest gap first."""
-        asked = _most_asked([self.goal, *self.parts])
+        asked = _most_asked([each.pk for each in (self.goal, *self.parts)])
         if asked is None or self.rise <= -WELL_BELOW:
             return []
         peers = Peers.lately_at(self.level)
         if not (profile := peers.profile(list(asked))):
             return []
-        played = _most_asked(self._mastered.exclude(span=None)[:MOST_MASTERED])
+        measured = self._mastered.exclude(span=None).values_list("pk", flat=True)
+        played = _most_asked(list(measured[:MOST_MASTERED]))
         met = np.maximum(np.median(peers.demands, axis=0), 0 if played is None else played)
         spread = np.maximum(peers.demands.std(axis=0), 1e-6)
         widest_first = [profile[index] for index in np.argsort((met - asked) / spread)]
@@ -196,7 +197,8 @@ def readiness(standing: Standing, goal: Piece) -> Readiness | None:
     return Readiness(standing, standing.level, goal, parts, hardest)
 
 
-def _most_asked(pieces: list[Piece] | QuerySet[Piece]) -> Array | None:
-    shown = Analysis.objects.filter(shown_for__in=pieces)
+def _most_asked(ids: list[int]) -> Array | None:
+    """Takes ids, since with stale statistics a subquery would be run for every analysis."""
+    shown = Analysis.objects.filter(shown_for__in=ids)
     measures = shown.values_list("explanation__measures", flat=True)
     return np.max([demands(each) for each in measures], axis=0) if measures else None
