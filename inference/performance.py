@@ -10,7 +10,8 @@ from inference.descriptors.notation import describe_notation
 from inference.excerpt import Excerpt
 from inference.notes import Notes
 from inference.readers.file_types import FileType, type_of
-from inference.readers.midi import read_midi_and_keyboard_share
+from inference.readers.midi import read_midi_and_keyboard_share, read_two_staff_midi
+from inference.readers.midi_notation import notation_of
 from inference.readers.scores.kern import read_kern
 from inference.readers.scores.musicxml import read_musicxml
 from inference.readers.scores.playing import PlayedScore
@@ -71,6 +72,14 @@ def read_performance(
         score=score,
         notation=describe_notation(written, score.tempo),
     )
+
+
+def with_its_notation(performance: Performance, path: Path) -> Performance:
+    """Adds the beats, bars and hands of a MIDI file that was written down rather than played."""
+    if type_of(path) is not FileType.MIDI:
+        return performance
+    notes = read_two_staff_midi(path) or performance.notes
+    return replace(performance, notes=notes, score=notation_of(path, notes))
 
 
 def retimed(excerpt: Excerpt, score: Path, was: int | None, becomes: int | None) -> Excerpt:

@@ -5,6 +5,8 @@ Imports of the readers are late, so that only a worker pays for them.
 
 import math
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,17 +32,32 @@ def read_again(rendition: Rendition, tempo: int | None = None) -> "Performance |
     recording = rendition.recording
     if not (rendition.is_score or (rendition.is_edition and rendition.bars)):
         return None
+    tempo, excerpt = (tempo, recording.excerpt) if recording else (None, WHOLE)
+    with suppress(UnusableInput), _original(rendition) as path:
+        read = read_performance(path, tempo, pace=rendition.pace).during(excerpt)
+        return read if read.score else None
+    return None
+
+
+def read_midi_again(rendition: Rendition) -> "Performance | None":
+    """Returns a MIDI file with the beats, bars and hands that it shows, and None for any other."""
+    from inference.performance import read_performance, with_its_notation
+
+    if rendition.transcriber or rendition.bars or rendition.is_score:
+        return None
+    with suppress(UnusableInput), _original(rendition) as path:
+        return with_its_notation(read_performance(path), path)
+    return None
+
+
+@contextmanager
+def _original(rendition: Rendition) -> Iterator[Path]:
     with tempfile.NamedTemporaryFile() as copy:
-        try:
-            if recording:
-                copy_upload(recording, copy)
-            else:
-                Path(copy.name).write_bytes(rendition.content or b"")
-            tempo, excerpt = (tempo, recording.excerpt) if recording else (None, WHOLE)
-            read = read_performance(Path(copy.name), tempo, pace=rendition.pace).during(excerpt)
-        except UnusableInput:
-            return None
-    return read if read.score else None
+        if rendition.recording:
+            copy_upload(rendition.recording, copy)
+        else:
+            Path(copy.name).write_bytes(rendition.content or b"")
+        yield Path(copy.name)
 
 
 def as_stored(former: Analysis, notes: Notes) -> "Performance":

@@ -14,7 +14,7 @@ from catalog.plumbing.jobs import Claim, Status, claimed, finish, give_up
 from catalog.plumbing.loose_files import store_file
 from catalog.recordings.files import STORAGE_IS_DOWN, StorageOutage, copy_stored
 from catalog.recordings.models import FOLDER
-from catalog.recordings.originals import are_the_same, as_stored, read_again
+from catalog.recordings.originals import are_the_same, as_stored, read_again, read_midi_again
 from catalog.renditions.models import Rendition
 from catalog.takes.jobs import compare_outdated
 from catalog.takes.models import Study, Take
@@ -101,11 +101,12 @@ def _compare(claim: Claim[Take], heard: "Performance") -> None:
 
 
 def _performance_of(reference: Rendition) -> "Performance":
-    """On the clock of its stored notes. Only a score's original has its beats and ornaments."""
+    """On the clock of its stored notes. Only its original has its beats and ornaments."""
     from inference.performance import Performance
 
     analysis, notes = reference.analyses.order_by("created").last(), reference.read_notes()
     score = read_again(reference, analysis.given_tempo if analysis else None)
+    score = score or read_midi_again(reference)
     if score and are_the_same(score.notes, notes):
         return score
     if analysis:

@@ -33,6 +33,7 @@ def compare(
     """Find the places to work on in each take. SCORE is a score, a MIDI file or a recording."""
     from inference.comparison.compare import compare_with
     from inference.comparison.reference import Reference
+    from inference.performance import with_its_notation
 
     @cache
     def analyser() -> "Analyser":
@@ -41,7 +42,7 @@ def compare(
         return Analyser(device, transcriber, weights)
 
     try:
-        reference = Reference.of(_read(score, analyser))
+        reference = Reference.of(with_its_notation(_read(score, analyser), score))
     except UnusableInput as error:
         raise UnusableInput(f"{click.format_filename(score)}: {error}") from error
     failed = False

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-import numpy as np
-
 from inference import limits
 from inference.comparison import timing
 from inference.comparison.chords import Chords, struck_once
@@ -15,6 +13,7 @@ from inference.comparison.identity import convincing
 from inference.comparison.jumps import slip_at_a_jump
 from inference.comparison.locating import Figures
 from inference.comparison.matching import Pass, passes_along
+from inference.comparison.pauses import leaping_at_pauses
 from inference.comparison.reference import Reference
 from inference.comparison.slips import Slip
 from inference.comparison.timing import Steps
@@ -40,20 +39,15 @@ class Alignment:
         for semitones in dict.fromkeys([figures.transposition(Chords.of(notes)), 0]):
             chords = Chords.of(notes.transposed(-semitones))
             path = without_noodling(follow(chords, reference, figures), chords, reference)
-            path = straightened(path, chords, reference)
+            path = leaping_at_pauses(straightened(path, chords, reference), chords, reference)
             if passes := convincing(passes_along(path, chords, reference), chords):
                 is_heard = reference.is_heard or bool(take.transcriber)
-                return cls(passes, [Steps.of(each) for each in passes], semitones, is_heard)
+                steps = [Steps.of(each, reference.chords.times) for each in passes]
+                return cls(passes, steps, semitones, is_heard)
         return None
 
     def slips(self) -> list[Slip]:
-        freedom = timing.freedom_of(self.steps)
-        pace = float(np.median(np.concatenate([each.pace for each in self.steps])))
-        slips: list[Slip | None] = []
-        for steps in self.steps:
-            slips += note_slips(steps.run, is_heard=self.is_heard)
-            slips += timing.hesitations(steps, freedom)
-            slips += timing.notes_cut_short(steps, freedom)
-            slips += timing.changes_of_speed(steps, pace, freedom)
-        slips += [slip_at_a_jump(one, other, pace) for one, other in pairwise(self.passes)]
-        return [each for each in slips if each]
+        pace = timing.usual_pace(self.steps)
+        of_notes = [each for run in self.passes for each in note_slips(run, is_heard=self.is_heard)]
+        at_jumps = [slip_at_a_jump(one, other, pace) for one, other in pairwise(self.passes)]
+        return [*of_notes, *timing.timing_slips(self.steps), *filter(None, at_jumps)]

@@ -33,7 +33,7 @@ def straightened(path: Array, take: Chords, reference: Reference) -> Array:
         if leap <= mended_until:
             continue
         around = slice(max(0, leap - NEAR), leap + NEAR)
-        pace, reached = _pace(ours[around], theirs[at[around]]), at[leap - 1]
+        pace, reached = pace_of(ours[around], theirs[at[around]]), at[leap - 1]
         # The clock runs from before any chords that are played twice, to after them.
         again_from = at[leap] if reached - NEAR < at[leap] < reached else reached
         left = began + max(0, np.searchsorted(at[began:leap], again_from) - SETTLED)
@@ -78,7 +78,7 @@ def _is_right(chords: Array, places: Array, take: Chords, reference: Reference) 
     return shared.any(axis=1) & (places != ELSEWHERE)
 
 
-def _pace(ours: Array, theirs: Array) -> float:
+def pace_of(ours: Array, theirs: Array) -> float:
     """Returns the usual seconds of the take to one of the reference."""
     taken, written = (times[2:] - times[:-2] for times in (ours, theirs))
     return float(np.median(taken[written > 0] / written[written > 0])) if (written > 0).any() else 0

@@ -22,6 +22,7 @@ BEHIND, AHEAD, AFAR = 32, 128, 160  # chords of the reference that a window may 
 # What a key scores. One that is written scores more, the rarer it is in the take.
 LEAST_HIT, MOST_HIT = 1.2, 3.0
 OCTAVE, EARLY_OR_LATE, NEXT_KEY, STRAY = 0.3, -0.5, -1.0, -2.0
+GRACE = -0.3  # is added, for a grace note before the chord
 LACKING, MOST_LACKING, HAND_LACKING = -0.7, -2.0, -0.3
 
 # What a move scores. Going on to the next chord scores nothing.
@@ -84,8 +85,8 @@ def _fits(struck: Array, hit: Array, states: Array, reference: Reference) -> Arr
         return np.any([np.roll(written, way * by, 1) for by in semitones for way in (-1, 1)], 0)
 
     of_keys = np.select(
-        [written, moved(12), before | after, moved(1, 2)],
-        [hit, OCTAVE, EARLY_OR_LATE, NEXT_KEY],
+        [written, reference.graces_before(states), moved(12), before | after, moved(1, 2)],
+        [hit, hit + GRACE, OCTAVE, EARLY_OR_LATE, NEXT_KEY],
         STRAY,
     )
     lacking = np.zeros((len(states), struck.shape[1]))

@@ -9,7 +9,9 @@ from inference.comparison.slips import Slip
 from inference.comparison.timing import A_STOP, LONGEST_SHOWN
 
 CONTEXT, ALIKE = 4, 0.8  # chords, and the share of their notes, that make two places the same
-SECTION_BEATS = 16  # or more, gone back over in time, are a repeat
+SECTION_BEATS = 16  # or more, gone back over in time, may be a repeat that the reference lacks
+AROUND = 6  # chords
+IN_TIME = 0.5  # seconds lost
 NEW_GO = 4.0  # seconds of silence, after which a leap ahead is to another passage on purpose
 WEIGHT = 2.0
 
@@ -26,8 +28,10 @@ def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
 
     section = SECTION_BEATS * reference.measures.beats[one.bar[-1]]
     is_just_behind = 0 < times[left + 1] - times[joined] < section
-    is_a_repeat = joined > 0 and printed[left] == printed[joined - 1]
-    if is_a_repeat or (not is_just_behind and _flows_on(reference, left, joined)):
+    is_in_time = lost < max(IN_TIME, due / 2)
+    breaks_off = printed[joined] <= printed[left] and (is_just_behind or not is_in_time)
+    is_a_repeat = reference.is_a_repeat(left, joined)
+    if is_a_repeat or (not breaks_off and _flows_on(reference, left, joined)):
         is_a_stop = lost > max(A_STOP, due) and not reference.measures.has_fermata[one.bar[-1]]
         slip = Slip(Kind.HESITATION, WEIGHT, start, end, left, left + 1, seconds=lost)
         return slip if is_a_stop else None
@@ -35,8 +39,10 @@ def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
         if not 0 <= left - joined <= (on_the_page := printed[left] - printed[joined]):
             joined = max(0, left - on_the_page)  # it was placed in another playing of a repeat
         again = times[left + 1] - times[joined]
-        if again >= section and lost < max(0.5, due):
+        if again >= section and is_in_time and not reference.knows_repeats:
             return None
+        if is_in_time and _seconds_lost(one, other, joined, pace) < pace * again / 2:
+            return None  # playing it twice would have taken longer, so a figure was misplaced
         return Slip(Kind.RESTART, WEIGHT, start, end, joined, left, seconds=lost + pace * again)
     has_strayed = other.notes_before - one.notes_before - len(one.played) > LONGEST_SKIP
     is_on_purpose = times[joined] - times[left] > 2 * section or (lost > NEW_GO and not has_strayed)
@@ -44,6 +50,15 @@ def slip_at_a_jump(one: Pass, other: Pass, pace: float) -> Slip | None:
         return None
     kind = Kind.WRONG_NOTES if has_strayed else Kind.MISSED_NOTES
     return Slip(kind, WEIGHT, start, end, left + 1, joined - 1)
+
+
+def _seconds_lost(one: Pass, other: Pass, joined: int, pace: float) -> float:
+    """Returns the time lost from well before the chords that are played twice, to well after."""
+    before = max(0, joined - AROUND - one.first)
+    after = min(other.last - other.first, one.last - joined + AROUND)
+    written = other.reference_times[after] - other.reference_times[0]
+    written += one.reference.chords.times[joined] - one.reference_times[before]
+    return float(other.take_times[after] - one.take_times[before] - pace * written)
 
 
 def _flows_on(reference: Reference, left: int, joined: int) -> bool:

@@ -33,11 +33,13 @@ class Measures:
     starts: Array
     places: Array  # on the page
     names: list[str]
-    beats: Array  # the seconds that a beat lasts in each
+    beats: Array  # the seconds that a beat lasts as each begins
     sharps: Array  # of the key signature; flats count down
     has_fermata: Array
+    is_eased: Array  # by a ritardando or the like, in this bar or the one before
     are_printed: bool
     beat_name: str = ""
+    clock: tuple[Array, Array] | None = None  # seconds and beats, if a tempo may change in a bar
 
     @classmethod
     def of_score(cls, score: PlayedScore) -> Self:
@@ -47,17 +49,23 @@ class Measures:
             beats = 60 / np.array(score.bar_tempos)
         else:
             beats = np.full(count, _guess_beat(np.unique(score.notes.onset)))
+        sharps = np.full(count, _guess_sharps(score.notes.pitch))
         if signs := score.bar_signs:
             lengths, bars = np.unique(signs.beats, return_counts=True)
-            beat, sharps, fermatas = float(lengths[bars.argmax()]), signs.sharps, signs.has_fermata
+            beat, fermatas = float(lengths[bars.argmax()]), signs.has_fermata
+            sharps = sharps if signs.sharps is None else signs.sharps
+            is_eased = signs.has_easing | np.append(False, signs.has_easing[:-1])
+            counted = signs.clock[0], signs.clock[1] / beat
             beats, name = beats * beat / signs.beats, BEAT_NAMES.get(beat, "beat")
         else:
-            sharps = np.full(count, _guess_sharps(score.notes.pitch))
-            fermatas, name = np.zeros(count, bool), "beat" if score.bar_tempos else ""
+            fermatas = is_eased = np.zeros(count, bool)
+            name, counted = "beat" if score.bar_tempos else "", None
         places = np.array(score.bar_places)
         is_named = all(score.bar_names)
         names = score.bar_names if is_named else [clock(each) for each in starts]
-        return cls(starts, places, names, beats, sharps, fermatas, is_named, name)
+        return cls(
+            starts, places, names, beats, sharps, fermatas, is_eased, is_named, name, counted
+        )
 
     @classmethod
     def of_bare_notes(cls, chords: Chords) -> Self:
@@ -65,8 +73,15 @@ class Measures:
         starts = np.arange(chords.times[0], chords.times[-1] + _HAIR, GUESSED_BEATS * beat)
         count, names = len(starts), [clock(each) for each in starts]
         beats, sharps = np.full(count, beat), np.full(count, _guess_sharps(chords.notes.pitch))
-        fermatas = np.zeros(count, bool)
-        return cls(starts, np.arange(count), names, beats, sharps, fermatas, are_printed=False)
+        none = np.zeros(count, bool)
+        return cls(starts, np.arange(count), names, beats, sharps, none, none, are_printed=False)
+
+    def counted(self, seconds: Array) -> Array:
+        """Returns the beats that have gone by at these times."""
+        if self.clock:
+            return np.interp(seconds, *self.clock)
+        bar, before = self.at(seconds), np.append(0, np.diff(self.starts) / self.beats[:-1])
+        return before.cumsum()[bar] + (seconds - self.starts[bar]) / self.beats[bar]
 
     def at(self, seconds: Array) -> Array:
         return (np.searchsorted(self.starts, seconds + _HAIR, side="right") - 1).clip(0)

@@ -24,6 +24,7 @@ class Reference:
     is_heard: bool  # by a transcriber, so some of its notes are wrong
     is_score: bool
     ornaments: Notes  # around which a player adds notes
+    graces: Notes
     measures: Measures
 
     @classmethod
@@ -31,10 +32,11 @@ class Reference:
         """Raises `UnusableInput` if there is too little to follow."""
         notes, score = performance.notes, performance.score
         ornaments = _joined(score.trilled, score.ornamented) if score else notes[:0]
-        notes = struck_once(_without_graces(notes, score) if score else notes)
+        graces = _graces(score) if score else notes[:0]
+        notes = struck_once(notes[~_are_among(notes, graces)])
         if len(Chords.as_written(notes)) < limits.MIN_CHORDS:
             raise UnusableInput("There are too few notes to set a take against.")
-        chords = Chords.as_written(notes) if score else Chords.of(notes)
+        chords = Chords.of(notes) if notes.bar is None else Chords.as_written(notes)
         return cls(
             chords=chords,
             is_right=_guess_right(notes) if notes.staff is None else notes.staff != LOWER_STAFF,
@@ -42,12 +44,34 @@ class Reference:
             is_heard=bool(performance.transcriber),
             is_score=score is not None,
             ornaments=ornaments,
+            graces=graces,
             measures=Measures.of_score(score) if score else Measures.of_bare_notes(chords),
         )
 
     @property
     def notes(self) -> Notes:
         return self.chords.notes
+
+    @property
+    def knows_repeats(self) -> bool:
+        """Is true of a printed score. A MIDI file or a recording may leave its repeats out."""
+        return self.notes.bar is not None
+
+    def is_a_repeat(self, left: int, joined: int) -> bool:
+        """Tells whether the page leads from one chord to the other, in any of its playings."""
+        return bool(joined > 0 and self.printed[left] == self.printed[joined - 1])
+
+    def graces_before(self, chords: Array) -> Array:
+        """Returns (chords, PITCHES), true for the grace notes that lead to each."""
+        keys = np.zeros((len(chords), PITCHES), bool)
+        firsts, ends = np.searchsorted(self._graced, [chords, chords + 1])
+        for row in np.flatnonzero(ends > firsts):
+            keys[row, self.graces.pitch[firsts[row] : ends[row]]] = True
+        return keys
+
+    @cached_property
+    def _graced(self) -> Array:
+        return np.searchsorted(self.chords.times, self.graces.onset)
 
     @cached_property
     def is_ornamented(self) -> Array:
@@ -58,6 +82,18 @@ class Reference:
     def bar(self) -> Array:
         """Of each chord, in the order of playing."""
         return self.measures.at(self.chords.times)
+
+    @cached_property
+    def counted(self) -> Array:
+        """The beats before each chord."""
+        return np.maximum.accumulate(self.measures.counted(self.chords.times))
+
+    @cached_property
+    def strict_times(self) -> Array | None:
+        """Of each chord, had the tempo never changed. None if it never does."""
+        times = self.chords.times
+        strict = np.interp(self.counted, self.counted[[0, -1]], times[[0, -1]])
+        return None if np.allclose(strict, times, atol=0.02) else strict
 
     @cached_property
     def printed(self) -> Array:
@@ -81,10 +117,9 @@ def _joined(one: Notes, other: Notes) -> Notes:
     return Notes.of(*(np.append(getattr(one, name), getattr(other, name)) for name in columns))
 
 
-def _without_graces(notes: Notes, score: PlayedScore) -> Notes:
+def _graces(score: PlayedScore) -> Notes:
     marked = score.ornamented
-    graces = marked[np.isclose(marked.offset - marked.onset, GRACE_SECONDS)]
-    return notes[~_are_among(notes, graces)]
+    return marked[np.isclose(marked.offset - marked.onset, GRACE_SECONDS)]
 
 
 def _are_among(notes: Notes, others: Notes) -> Array:

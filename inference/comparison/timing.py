@@ -1,10 +1,11 @@
 """How fast a take went, and where it lost its pulse."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import percentile_filter
 
 from inference.comparison.matching import Pass
@@ -20,8 +21,11 @@ CUT_SECONDS, CUT_SHARE = 0.4, 0.35  # a long note that is cut short loses both
 SIMPLE = 4  # notes a second: fuller music takes longer breaths
 A_STOP = 2.0  # seconds lost, which stand out after however long a note
 CLOSING_BARS, AT_A_CLOSE = 1, 0.35  # a delay counts for so much where a section ends
+AT_A_FERMATA = 0.1  # so that only a real stop stands out there
 LONGEST_SHOWN = 5.0  # seconds of a stop, and twice that of a passage at another speed
 RUSHED, DRAGGED = 1.2, 1.3  # ratios to the speed of the whole take
+USUAL = 0.45  # the quantile of all the paces that is the take's own
+OPENING = 3  # times as much as the close, it counts towards the speed of the whole take
 SUSTAINED = 6  # beats, and as many steps, for which a change of speed lasts
 
 
@@ -31,6 +35,7 @@ class Steps:
 
     run: Pass
     written: Array  # seconds in the reference
+    beats: Array
     taken: Array
     pace: Array  # taken over written, as it is around each
     sway: Array  # the logarithm of its own beat's pace over that
@@ -38,24 +43,28 @@ class Steps:
     gained: Array
 
     @classmethod
-    def of(cls, run: Pass) -> Self:
-        theirs, ours = run.reference_times[run.anchors], run.struck[run.anchors]
+    def of(cls, run: Pass, times: Array) -> Self:
+        """`times` are when all the reference's chords are due."""
+        theirs, ours = times[run.first + run.anchors], run.struck[run.anchors]
         written, taken = np.diff(theirs), np.diff(ours)
         # Over a whole beat, swung or dotted notes take as long as even ones.
-        beat = run.reference.measures.beats[run.bar[run.anchors]]
-        ends = np.searchsorted(theirs, theirs + 0.9 * beat)[:-1].clip(max=len(theirs) - 1)
+        counted = run.reference.counted[run.first + run.anchors]
+        beats = np.diff(counted)
+        ends = np.searchsorted(counted, counted + 0.9)[:-1].clip(max=len(theirs) - 1)
         paces = (ours[ends] - ours[:-1]) / (theirs[ends] - theirs[:-1])
         pace = percentile_filter(paces, PULSE, min(AROUND, len(paces)), mode="mirror")
-        # A passage that keeps to another speed all through has a pulse of its own.
-        for has_moved in (paces > pace * RUSHED, paces < pace / RUSHED):
-            for part in _runs(has_moved):
-                if _is_sustained(written[part] / beat[part]):
-                    pace[part.start : ends[part.stop - 1]] = np.median(paces[part])
-        # Beside such a passage, a step may belong to either pulse.
         wider = percentile_filter(paces, PULSE, min(3 * AROUND, len(paces)), mode="mirror")
-        lost = _net(taken - np.maximum(pace, wider) * written)
-        gained = _net(np.minimum(pace, wider) * written - taken)
-        return cls(run, written, taken, pace, np.log(paces / pace), lost, gained)
+        # A passage that keeps to another speed all through has a pulse of its own.
+        for usual in (wider, pace):
+            for has_moved in (paces > usual * RUSHED, paces < usual / RUSHED):
+                for part in _runs(has_moved):
+                    if _is_sustained(beats[part]):
+                        pace[part.start : ends[part.stop - 1]] = np.median(paces[part])
+        # Beside such a passage, a step may belong to either pulse.
+        slow_side, fast_side = _paces_beside(taken / written)
+        lost = _net(taken - np.max([pace, wider, slow_side], axis=0) * written)
+        gained = _net(np.min([pace, wider, fast_side], axis=0) * written - taken)
+        return cls(run, written, beats, taken, pace, np.log(paces / pace), lost, gained)
 
     @property
     def is_a_stop(self) -> Array:
@@ -70,12 +79,49 @@ class Steps:
     def bar(self) -> Array:
         return self.run.bar[self.run.anchors[:-1]]
 
-    @property
-    def beats(self) -> Array:
-        return self.written / self.run.reference.measures.beats[self.bar]
+
+def timing_slips(steps: list[Steps]) -> list[Slip]:
+    """Returns the hesitations, rushing and dragging.
+
+    A file's changes of tempo are often only for its playback, and a learner who counts steadily
+    through them does no wrong. So a slip must also be one against an unchanging beat.
+    """
+    slips, strict_times = _slips(steps), steps[0].run.reference.strict_times
+    if strict_times is None:
+        return slips
+    strict = _slips([Steps.of(each.run, strict_times) for each in steps])
+    return [each for kind in Kind for each in _also_among(slips, strict, kind)]
 
 
-def freedom_of(steps: list[Steps]) -> float:
+def _also_among(slips: list[Slip], others: list[Slip], kind: Kind) -> Iterator[Slip]:
+    """Yields the slips of a kind that overlap one of the others, with the lesser weight."""
+    others = sorted((each for each in others if each.kind is kind), key=lambda each: each.start)
+    starts = [each.start for each in others]
+    ends = np.maximum.accumulate([each.end for each in others])
+    for slip in slips:
+        near = others[np.searchsorted(ends, slip.start) : np.searchsorted(starts, slip.end)]
+        if slip.kind is kind and near:
+            yield replace(slip, weight=min(slip.weight, max(each.weight for each in near)))
+
+
+def _slips(steps: list[Steps]) -> list[Slip]:
+    freedom, pace, slips = _freedom_of(steps), usual_pace(steps), list[Slip]()
+    for each in steps:
+        slips += _hesitations(each, freedom)
+        slips += _notes_cut_short(each, freedom)
+        slips += _changes_of_speed(each, pace, freedom)
+    return slips
+
+
+def usual_pace(steps: list[Steps]) -> float:
+    """Is about the median, but leans to the opening, which sets the tempo for the rest."""
+    paces = np.concatenate([each.pace * np.exp(each.sway) for each in steps])
+    beats = np.concatenate([each.beats for each in steps])
+    weights = beats * np.interp(beats.cumsum(), [0, beats.sum()], [OPENING, 1])
+    return float(np.quantile(paces, USUAL, weights=weights, method="inverted_cdf"))
+
+
+def _freedom_of(steps: list[Steps]) -> float:
     """Returns the share by which a beat usually departs from the pulse, as in rubato.
 
     It goes by the beats that are early, since hesitations must not excuse each other.
@@ -91,7 +137,7 @@ def tempo_of(steps: list[Steps]) -> float:
     return 60 * sum(each.beats.sum() for each in steps) / sum(each.flowing.sum() for each in steps)
 
 
-def hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
+def _hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
     run, due = steps.run, steps.pace * steps.written
     stands_out = np.maximum(
         steps.lost / due / (NOTICED_SHARE + RUBATO * freedom), steps.lost / A_STOP
@@ -112,7 +158,7 @@ def hesitations(steps: Steps, freedom: float) -> Iterator[Slip]:
         )
 
 
-def notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
+def _notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
     """Yields the long notes and rests that lost a beat or so. Only a score's are exact."""
     run, due = steps.run, steps.pace * steps.written
     weights = np.minimum(steps.gained / due / (CUT_SHARE + freedom), steps.gained / CUT_SECONDS)
@@ -130,14 +176,16 @@ def notes_cut_short(steps: Steps, freedom: float) -> Iterator[Slip]:
             )
 
 
-def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterator[Slip]:
+def _changes_of_speed(steps: Steps, pace: float, freedom: float) -> Iterator[Slip]:
     """Yields the passages that stay faster or slower than the take as a whole."""
-    run, beats, speed = steps.run, steps.beats, np.log(usual_pace / steps.pace)
-    times, each_speed = run.struck[run.anchors], np.log(usual_pace * steps.written / steps.taken)
+    run, beats, speed = steps.run, steps.beats, np.log(pace / steps.pace)
+    times, each_speed = run.struck[run.anchors], np.log(pace * steps.written / steps.taken)
     for kind, way, ratio in ((Kind.RUSHING, 1, RUSHED), (Kind.DRAGGING, -1, DRAGGED)):
         weights = way * speed / (np.log(ratio) + RUBATO * freedom / 2)
         if kind is Kind.DRAGGING:
             weights = weights * _strictness(steps)
+        else:
+            weights = weights * np.where(run.reference.measures.is_eased[steps.bar], AT_A_CLOSE, 1)
         for part in _runs(weights > 0.8):
             own = part.start + np.flatnonzero(way * each_speed[part] > np.log(ratio) / 2)
             if len(own) and _is_sustained(beats[part]):
@@ -151,6 +199,14 @@ def changes_of_speed(steps: Steps, usual_pace: float, freedom: float) -> Iterato
                     run.first + run.anchors[own[-1]],
                     speed=float(np.exp(np.median(speed[part]))),
                 )
+
+
+def _paces_beside(paces: Array) -> tuple[Array, Array]:
+    """Returns the slowest and the fastest pace that is kept up just before or after each step."""
+    padded = np.pad(paces, SUSTAINED, constant_values=np.median(paces))
+    runs = np.sort(sliding_window_view(padded, SUSTAINED))
+    sides = np.array([runs[: len(paces)], runs[SUSTAINED + 1 :]])
+    return sides[..., 1].max(axis=0), sides[..., -2].min(axis=0)
 
 
 def _runs(marked: Array) -> list[slice]:
@@ -170,12 +226,13 @@ def _net(late: Array) -> Array:
 
 
 def _strictness(steps: Steps) -> Array:
-    """Is 0 under a fermata, and low where the piece or a repeated section closes."""
+    """Is least under a fermata, and low in a ritardando or at the close of a section."""
     reference, bar = steps.run.reference, steps.bar
     measures, next_bar = reference.measures, steps.run.bar[steps.run.anchors[1:]]
     turns_back = measures.places[next_bar] < measures.places[bar]
     is_closing = reference.bar[-1] - bar <= CLOSING_BARS * measures.are_printed
-    return np.select([measures.has_fermata[bar], is_closing | turns_back], [0, AT_A_CLOSE], 1)
+    is_free = is_closing | turns_back | measures.is_eased[bar]
+    return np.select([measures.has_fermata[bar], is_free], [AT_A_FERMATA, AT_A_CLOSE], 1)
 
 
 def _is_struck_again(run: Pass, chord: int, start: float, end: float) -> bool:

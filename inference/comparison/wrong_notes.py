@@ -76,6 +76,7 @@ def _each_slip(run: Pass, is_heard: bool) -> Iterator[Slip]:
         other, weight = run.partner[note], FURTHER_OFF[0] * exposure[note]
         yield _slip(run, Kind.WRONG_NOTES, weight, run.played.onset[other], [note], [other])
 
+    is_stray &= run.played.onset < run.take_times[-1] + IN_ITS_PLACE  # later ones may go on
     for other in np.flatnonzero(is_stray).tolist():
         near = _around(due, run.played.onset[other], 0.6)
         if near.stop > near.start and _clashes(run, other, near):
@@ -169,7 +170,7 @@ def _weight_of_missing(run: Pass, notes: Array, voice: Array) -> float:
     if not len(exposed) or not len(beside):
         return 0
     weight = WHOLE_CHORD_MISSED if len(exposed) > 2 else MISSED[voice[exposed].min()]
-    return weight * min(1, beside.min() / FLEETING / 1.5)
+    return weight * min(1, beside.min() / FLEETING / 1.25)
 
 
 def _is_in_the_key(run: Pass, note: int, other: int) -> bool:

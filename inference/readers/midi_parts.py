@@ -21,7 +21,7 @@ from inference.readers.midi_events import (
 DRUM_CHANNEL = 9
 NEVER = -1  # the end of a note that is not let go
 _BANK, _SUSTAIN_PEDAL = 0, 64
-_NAME, _INSTRUMENT, _PORT, _TEMPO = 0x03, 0x04, 0x21, 0x51
+_NAME, _INSTRUMENT, _PORT, _TEMPO, _METRE, _KEY = 0x03, 0x04, 0x21, 0x51, 0x58, 0x59
 _GM2_DRUMS, _GM2_MELODY, _XG_DRUMS = 120, 121, (126, 127)
 _GS_RESET = re.compile(rb"\x41.\x42\x12\x40\x00\x7f", re.DOTALL)
 _GS_RHYTHM_PART = re.compile(rb"\x41.\x42\x12\x40([\x10-\x1f])\x15(.)", re.DOTALL)
@@ -52,13 +52,15 @@ class Sequence:
     parts: list[MidiPart]
     tempos: list[tuple[int, int]]  # microseconds a quarter note
     pedal: list[tuple[int, bool]]
+    metres: list[tuple[int, tuple[int, int]]]
+    keys: list[tuple[int, int]]  # sharps count up, and flats down
 
 
 def read_sequence(tracks: list[bytes]) -> Sequence:
     reader = _Reader()
     for track in tracks:
         reader.read_track(track)
-    return Sequence(reader.parts(), reader.tempos, reader.pedal)
+    return Sequence(reader.parts(), reader.tempos, reader.pedal, reader.metres, reader.keys)
 
 
 @dataclass
@@ -79,6 +81,8 @@ class _Reader:
         self.tracks: list[_Track] = []
         self.tempos: list[tuple[int, int]] = []
         self.pedal: list[tuple[int, bool]] = []
+        self.metres: list[tuple[int, tuple[int, int]]] = []
+        self.keys: list[tuple[int, int]] = []
         # By setting, channel, port and track. With no track, the changes of all on that port.
         self.changes: defaultdict[tuple[Setting, int, int, int | None], list[tuple[int, int]]]
         self.changes = defaultdict(list)
@@ -152,6 +156,12 @@ class _Reader:
         if kind == _TEMPO and (microseconds := int.from_bytes(data[:3])) and len(data) >= 3:
             self._count_change()
             self.tempos.append((tick, microseconds))
+        elif kind == _METRE and len(data) >= 2 and data[0] and data[1] <= 5:
+            self._count_change()
+            self.metres.append((tick, (data[0], 2 ** data[1])))
+        elif kind == _KEY and abs(sharps := int.from_bytes(data[:1], signed=True)) <= 7:
+            self._count_change()
+            self.keys.append((tick, sharps))
         elif kind in (_NAME, _INSTRUMENT):
             track.name = f"{track.name} {data[:100].decode('ascii', 'replace')}"[:200]
         elif kind == _PORT and data:

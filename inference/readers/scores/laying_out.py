@@ -10,6 +10,7 @@ from inference.errors import UnusableInput
 from inference.readers.scores.order import Stretch
 from inference.readers.scores.page import Page, PageBar
 from inference.readers.scores.strokes import Stroke
+from inference.readers.scores.tempos import is_an_easing
 from inference.readers.scores.written import Bar, Written, WrittenNote, beat_of
 
 _HAIR = 1e-5  # quarter notes: more than rounding leaves
@@ -36,7 +37,10 @@ def laid_out(page: Page, order: list[Stretch]) -> Written:
             start = round(bar_line + first, 6)
             beat = beat_of(bar.metre)
             signs = bar.printed[0].sharps, any(part.has_fermata for part in bar.printed)
-            written.bars.append(Bar(name, bar.place, start, downbeat, beat, bar.metre, *signs))
+            eases = any(is_an_easing(mark) for part in bar.printed for _, mark in part.marks)
+            written.bars.append(
+                Bar(name, bar.place, start, downbeat, beat, bar.metre, *signs, eases)
+            )
             _add_marks(written, bar)
         last = bar.start, until
         closing = bar.end - bar.start - _HAIR  # grace notes may follow a bar's last note

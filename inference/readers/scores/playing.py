@@ -19,8 +19,10 @@ class BarSigns:
     """What stands at each bar, in the order of playing."""
 
     beats: Array  # its beat, in crotchets
-    sharps: Array
+    sharps: Array | None
     has_fermata: Array
+    has_easing: Array
+    clock: tuple[Array, Array]  # seconds and crotchets from the start, at each change of tempo
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class PlayedScore:
                 beats=beat,
                 sharps=np.array([bar.sharps for bar in written.bars]),
                 has_fermata=np.array([bar.has_fermata for bar in written.bars]),
+                has_easing=np.array([bar.has_easing for bar in written.bars]),
+                clock=(seconds, quarters),
             ),
         )
 

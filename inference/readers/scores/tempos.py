@@ -74,6 +74,11 @@ def tempos_of(
     return Tempos(by_place, round(tempo), None if given else implied)
 
 
+def is_an_easing(mark: Element) -> bool:
+    """Tells a direction that leaves the tempo to the player for a while."""
+    return bool(_EASING.search(anyascii(words_of(mark)).lower()))
+
+
 class _Conductor:
     """Later tempo words count only with a `word_scale`: where the opening had no number."""
 

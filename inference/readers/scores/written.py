@@ -29,6 +29,7 @@ class Bar:
     metre: tuple[int, int]
     sharps: int  # of the key signature; flats count down
     has_fermata: bool
+    has_easing: bool  # a word such as “rit.” or “accel.”
 
 
 @dataclass(frozen=True)

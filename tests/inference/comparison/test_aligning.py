@@ -64,13 +64,14 @@ def test_playing_it_twice_or_hand_by_hand_is_no_restart():
 
 
 @pytest.mark.parametrize("has_bars", [True, False])
-def test_a_repeat_may_be_skipped(read_score, has_bars):
+def test_a_repeat_may_be_skipped_and_added_only_where_no_score_says(read_score, has_bars):
     names = np.random.default_rng(0).choice("C4 D4 E4 F4 G4 A4 B4 C5".split(), (12, 4))
     written = ["".join(map(note, bar)) for bar in names]
     repeating = read_score(musicxml(*written[:5], written[5] + REPEAT, *written[6:]))
     straight = read_score(musicxml(*written))
     assert spots(straight.notes, repeating if has_bars else bare(repeating)) == []
-    assert spots(repeating.notes, straight if has_bars else bare(straight)) == []
+    unwritten = spots(repeating.notes, straight if has_bars else bare(straight))
+    assert unwritten == ([("restart", "5–6")] if has_bars else [])
     assert compared(straight.notes, repeating).share == 1
 
 

@@ -7,9 +7,19 @@ import pytest
 
 from inference.comparison.words import name_of
 from inference.notes import Notes
+from inference.readers.scores.drafts import words
 from tests.learning import BAR, at, bare, bars, compared, in_turn, minuet_score, silence, spots
 from tests.music import played, together
 from tests.scores import TEMPO_120, musicxml, note
+
+
+def tune_of(*bars):
+    return ["".join(map(note, bar.split())) for bar in bars]
+
+
+def wandering_tune(count):
+    names = np.random.default_rng(0).choice("C4 D4 E4 F4 G4 A4 B4 C5".split(), (count, 4))
+    return ["".join(map(note, bar)) for bar in names]
 
 
 @pytest.mark.parametrize("heard", [False, True])
@@ -93,9 +103,7 @@ def test_going_back_skipping_and_changing_speed(parts, expected):
 
 
 def test_a_long_note_that_is_cut_short_is_rushing(read_score):
-    tune = [
-        "".join(map(note, bar.split())) for bar in ("C4 D4 E4 F4", "G4 E4 A4 F4", "D4 B4 G4 C5")
-    ]
+    tune = tune_of("C4 D4 E4 F4", "G4 E4 A4 F4", "D4 B4 G4 C5")
     score = read_score(musicxml(TEMPO_120 + tune[0], tune[1], note("E4", 4), *tune[::-1]))
     early = score.notes.onset >= 6
     take = Notes.of(score.notes.onset - early, score.notes.offset - early, score.notes.pitch)
@@ -125,8 +133,7 @@ def test_hands_apart_and_notes_sent_twice_are_no_spots():
 
 @pytest.mark.parametrize(("sign", "expected"), [("<fermata/>", []), ("", [("hesitation", "2–3")])])
 def test_a_fermata_may_be_held(read_score, sign, expected):
-    names = np.random.default_rng(0).choice("C4 D4 E4 F4 G4 A4 B4 C5".split(), (6, 4))
-    written = ["".join(map(note, bar)) for bar in names]
+    written = wandering_tune(6)
     written[1] = note("G4", 2) + note("D5", 2, extra=f"<notations>{sign}</notations>")
     score = read_score(musicxml(TEMPO_120 + written[0], *written[1:]))
     late = 2 * (score.notes.onset >= 4)
@@ -155,3 +162,41 @@ def test_only_a_few_spots_are_given_and_advice_once():
 )
 def test_a_pitch_is_spelt_for_its_key(pitch, sharps, name):
     assert name_of(pitch, sharps) == name
+
+
+@pytest.mark.parametrize(("word", "expected"), [("poco rit.", []), ("dolce", ["dragging"])])
+def test_a_ritardando_in_words_may_be_followed(read_score, word, expected):
+    written = wandering_tune(12)
+    written[5] = words(word) + written[5]
+    score = read_score(musicxml(TEMPO_120 + written[0], *written[1:]))
+    onset = np.interp(score.notes.onset, [0, 10, 14, 24], [0, 10, 16, 26])
+    found = spots(Notes.of(onset, onset + 0.4, score.notes.pitch), score)
+    assert [kind for kind, _ in found] == expected
+
+
+def test_a_passage_at_another_speed_has_no_hesitation_at_its_edges(read_score):
+    written = wandering_tune(16)
+    score = read_score(musicxml(TEMPO_120 + written[0], *written[1:]))
+    onset = np.interp(2 * score.notes.onset, [0, 24, 40, 64], [0, 24, 50, 74])
+    found = spots(Notes.of(onset, onset + 0.4, score.notes.pitch), score)
+    assert [kind for kind, _ in found] == ["dragging"]
+
+
+def test_going_back_to_the_top_is_a_restart_even_in_time():
+    assert spots(in_turn(bars(1, 7), bars(1, 16))) == [("restart", "6–7")]
+
+
+@pytest.mark.parametrize("missed", [8, 9, 10])
+def test_the_clock_tells_which_of_three_like_notes_was_missed(read_score, missed):
+    written = tune_of("C4 D4 E4 F4", "G4 E4 A4 F4", "B4 B4 B4 D4", "E4 C5 A4 G4", "F4 D4 E4 C4")
+    score = read_score(musicxml(TEMPO_120 + written[0], *written[1:]))
+    (spot,) = compared(score.notes[np.arange(20) != missed].stretched(2), score).spots
+    assert (spot.kind, spot.start) == ("missed-notes", missed - 0.25)
+
+
+def test_a_restart_is_at_the_pause_though_the_tune_comes_back_there(read_score):
+    theme, *rest = wandering_tune(10)
+    score = read_score(musicxml(TEMPO_120 + theme, *rest[:4], theme, *rest[4:]))
+    notes = score.notes
+    (spot,) = compared(together(notes[notes.onset < 10], notes.shifted(12)), score).spots
+    assert (spot.kind, spot.bars, spot.start) == ("restart", "4–5", 9.5)

@@ -5,6 +5,8 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+import symusic
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
@@ -82,6 +84,16 @@ def test_the_api_gives_the_tempo_and_the_spots(api, against):
     assert 17 < spot["start"] < 22 < spot["end"] < 24
     assert api.get("/api/takes").json() == [found]
     assert (api.delete(url).status_code, api.get(url).status_code) == (204, 404)
+
+
+def test_a_midi_file_from_a_notation_program_gives_bars_and_beats(api):
+    file = symusic.Score.from_midi(midi().read())
+    file.time_signatures.append(symusic.TimeSignature(0, 4, 4))
+    reference = SimpleUploadedFile("étude.mid", file.dumps_midi())
+    api.post("/api/takes", {"file": midi(playing(stops=[6], slower=2)), "reference": reference})
+    work()
+    (found,) = api.get("/api/takes").json()
+    assert (found["tempo"], [spot["bars"] for spot in found["spots"]]) == (60, ["5–6"])
 
 
 def test_a_teacher_comments_and_dismisses_through_the_api(api):
