@@ -4,7 +4,6 @@ The recording lasts three minutes or more. Times are the processor's, on one thr
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -30,9 +29,18 @@ def in_a_new_process(recording: Path, reference: Path) -> None:
         take = Path(folder, "take.mp3")
         write_mp3(decode(recording)[: 180 * SAMPLE_RATE], take, bit_rate=64_000)
         command = [sys.executable, "-m", "portal", "compare", str(reference), str(take)]
-        subprocess.run(command, check=True, capture_output=True, env=os.environ | _ONE_THREAD)
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"Three minutes of sound, in a new process: {used.ru_utime + used.ru_stime:.1f} s")
+        once, thrice = _seconds_of(command), _seconds_of([*command, str(take), str(take)])
+    print(f"Three minutes of sound, in a new process: {once:.1f} s")
+    print(f"Each such take after that: {(thrice - once) / 2:.1f} s")
+
+
+def _seconds_of(command: list[str]) -> float:
+    def used() -> float:
+        return os.times().children_user + os.times().children_system
+
+    before = used()
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | _ONE_THREAD)
+    return used() - before
 
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "GRADUS_DEVICE": "cpu"}

@@ -16,6 +16,8 @@ CHANCE_CHORDS = 2  # of each pass, which the follower can nearly always find som
 RHYTHM = 1.5  # a ratio, within which a step is in time
 # The likeness that is asked for. A short take needs more, since simple tunes are much alike.
 LEAST_LIKENESS, MOST_LIKENESS, BY_CHANCE = 0.6, 0.75, 0.9
+# Less will do where all the take follows all the piece, as another tune hardly ever does.
+RIGHT_THROUGH, RIGHT_THROUGH_LIKENESS = 0.85, 0.65
 NEARBY = 2.0  # seconds for each of its chords, within which a short pass belongs to the rest
 
 
@@ -39,7 +41,11 @@ def convincing(passes: list[Pass], take: Chords) -> list[Pass]:
     kept = [each for each in passes if start <= each.start <= end]
     chords = sum(len(each.anchors) for each in kept)
     asked = min(MOST_LIKENESS, LEAST_LIKENESS + BY_CHANCE / chords**0.5)
-    return kept if _is_enough(kept, take) and likeness(kept) >= asked else []
+    of_the_take, of_the_piece = _shares(kept, take)
+    if min(of_the_take, of_the_piece) >= RIGHT_THROUGH:
+        asked = min(asked, RIGHT_THROUGH_LIKENESS)
+    is_enough = of_the_take >= OF_THE_TAKE or of_the_piece >= OF_THE_PIECE
+    return kept if is_enough and likeness(kept) >= asked else []
 
 
 def agreement(run: Pass) -> float:
@@ -63,8 +69,9 @@ def likeness(passes: list[Pass]) -> float:
     )
 
 
-def _is_enough(passes: list[Pass], take: Chords) -> bool:
+def _shares(passes: list[Pass], take: Chords) -> tuple[float, float]:
+    """Returns how much of the take the passes hold, and how much of the piece they reach."""
     printed = passes[0].reference.printed
     reached = np.unique(np.concatenate([printed[each.first + each.anchors] for each in passes]))
     of_the_take = sum(len(each.played) for each in passes) / len(take.notes)
-    return of_the_take >= OF_THE_TAKE or len(reached) >= OF_THE_PIECE * printed.max()
+    return of_the_take, len(reached) / (printed.max() + 1)

@@ -19,7 +19,7 @@ from inference.comparison.reference import Reference
 from inference.comparison.spots import noticed
 from inference.evaluation.learners import read_takes
 from inference.notes import Array, Notes
-from inference.performance import Performance, read_performance
+from inference.performance import Performance, read_performance, with_its_notation
 from inference.readers.audio import decode
 
 Pair = tuple[Performance, Performance]  # a reference and a take
@@ -36,7 +36,10 @@ def report(analyser: Analyser, data: Path) -> str:
     played = list(_competition_takes(data))
     learners = list(read_takes(data / "learners"))
     scores = {each.piece: each.reference for each in learners}
-    tunes = [read_performance(path) for path in sorted((data / "first-tunes").rglob("*.mid"))]
+    tunes = [
+        with_its_notation(read_performance(path), path)
+        for path in sorted((data / "first-tunes").rglob("*.mid"))
+    ]
     mismatched = {
         "Learners' takes against the other learners' pieces": [
             (score, each.take)

@@ -123,3 +123,17 @@ def test_any_jumble_of_bars_gives_ordered_spots_that_json_can_hold():
         assert all(spot.reference_start < spot.reference_end for spot in found.spots)
         followed += found.is_this_piece
     assert followed > 10
+
+
+def test_a_take_with_many_wrong_notes_is_still_of_the_piece():
+    take = in_turn(bars(1, 16, staff=1))
+    assert compared(take.transposed(np.arange(len(take)) % 3 == 1)).is_this_piece
+
+
+def test_a_grace_note_after_repeated_notes_does_not_move_them(read_score):
+    grace = note("E4", 0, extra="<grace/>")
+    figure = note("F4") * 3 + grace + note("A4")
+    rest = ["".join(map(note, bar.split())) for bar in ("C4 D4 G4 B4", "C5 G4 D4 B4")]
+    score = read_score(musicxml(rest[0], figure, *rest[::-1]))
+    (stretch,) = compared(score.notes.stretched(2), score).stretches
+    assert stretch.take_times == pytest.approx(2 * np.array(stretch.reference_times), abs=0.01)
