@@ -62,7 +62,8 @@ class Measures:
             name, counted = "beat" if score.bar_tempos else "", None
         places = np.array(score.bar_places)
         is_named = all(score.bar_names)
-        names = score.bar_names if is_named else [clock(each) for each in starts]
+        numbers = ["1" if name == "0" else name for name in score.bar_names]  # nobody says bar 0
+        names = numbers if is_named else [clock(each) for each in starts]
         return cls(
             starts, places, names, beats, sharps, fermatas, is_eased, is_named, name, counted
         )

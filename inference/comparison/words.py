@@ -27,7 +27,8 @@ _HANDS = {Hand.RIGHT: "the right hand", Hand.LEFT: "the left hand"}
 def of_slip(slip: Slip, reference: Reference) -> str:
     """Says what happened, and where."""
     first, last = reference.bar[[slip.first, slip.last]]
-    names, in_two_bars = reference.measures.names, first != last and reference.measures.are_printed
+    names = reference.measures.names
+    in_two_bars = names[first] != names[last] and reference.measures.are_printed
     where = place(reference, slip.first, slip.last)
     match slip.kind:
         case Kind.WRONG_NOTES | Kind.MISSED_NOTES if slip.played or slip.written:

@@ -48,8 +48,10 @@ def test_a_file_from_a_notation_program_gives_bars_hands_and_beats(exported):
     ],
     ids=["empty bars first", "a short first bar", "rests before an upbeat"],
 )
-def test_an_upbeat_is_bar_zero(exported, layout, names):
-    assert exported(**layout).score.bar_names[:3] == names
+def test_an_upbeat_is_not_counted_as_a_bar(exported, layout, names):
+    reference = exported(**layout)
+    assert reference.score.bar_names[:3] == names
+    assert compared(in_turn(), reference).bars == "1–16"
 
 
 def test_without_a_time_signature_the_tempo_is_true_and_no_bar_is_named(exported):
