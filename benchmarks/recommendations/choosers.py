@@ -56,7 +56,7 @@ class Panel:
             student = student_for(uuid4())
             for piece in learned:
                 mark_piece(student, piece, Status.LEARNED)
-            picks = for_student.next_for_student(Standing(student), level, aim)
+            picks = for_student.advice_for_student(Standing(student), level, aim, changes=0).picks
         levels = (min(level + 1, HIGHEST_LEVEL),) if aim == Aim.STEP_UP else (level - 1, level)
         wanted = Q(level__in=levels) & for_student.fits_a_lesson(max(levels))
         own = [each.piece for each in picks]

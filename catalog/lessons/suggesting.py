@@ -19,7 +19,7 @@ from catalog.pieces.conversion import grade_with_board
 from catalog.pieces.models import Piece
 from catalog.pieces.queries import listed_pieces
 from catalog.pieces.visibility import is_public
-from catalog.recommendations.for_student import Aim, next_for_student, starting_level
+from catalog.recommendations.for_student import Aim, advice_for_student, starting_level
 from catalog.students.repertoire import PLAYED, Status
 from catalog.students.standing import Standing
 from catalog.studio.models import Pupil
@@ -162,7 +162,10 @@ class _Sources:
         rung = self.pupil.student.stated_rung
         is_paced = self.pupil.days_to_exam is not None or (rung and rung[0].is_method)
         aims = [Aim.CONSOLIDATE] if is_paced else [Aim.CONSOLIDATE, Aim.STEP_UP]
-        lists = [next_for_student(self.standing, level, aim, limit=HOW_MANY) for aim in aims]
+        lists = [
+            advice_for_student(self.standing, level, aim, limit=HOW_MANY, changes=0).picks
+            for aim in aims
+        ]
         for each in filter(None, chain.from_iterable(zip_longest(*lists))):
             if each.piece.pk not in self.passed:
                 yield Offer(Line(each.piece), each.reason)

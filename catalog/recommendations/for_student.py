@@ -42,21 +42,6 @@ def starting_level(standing: Standing, like: Piece | None) -> int | None:
     return standing.level
 
 
-def next_for_student(
-    standing: Standing,
-    level: int,
-    aim: str = Aim.STEP_UP,
-    *,
-    like: Piece | None = None,
-    different: bool = False,
-    only: Browse | None = None,
-    limit: int = HOW_MANY,
-) -> list[Suggestion]:
-    """The picks of `advice_for_student`, without the work of finding changes."""
-    wish = _wish(standing, level, aim, like, only or Browse())
-    return _unlike(wish, limit) if different else _advice(wish, aim, limit, changes=0).picks
-
-
 def advice_for_student(
     standing: Standing,
     level: int,
@@ -66,13 +51,14 @@ def advice_for_student(
     different: bool = False,
     only: Browse | None = None,
     limit: int = HOW_MANY,
+    changes: int = CHANGES,
 ) -> Advice:
     """A student's next pieces, and some for a change. With `different`, all are for a change.
 
     `like` stands in for all that they liked, and `only` narrows the choice.
     """
     wish = _wish(standing, level, aim, like, only or Browse())
-    return Advice(_unlike(wish, limit)) if different else _advice(wish, aim, limit, CHANGES)
+    return Advice(_unlike(wish, limit)) if different else _advice(wish, aim, limit, changes)
 
 
 def _unlike(wish: Wish, limit: int) -> list[Suggestion]:

@@ -24,7 +24,9 @@ def test_a_recording_goes_in_and_a_level_and_a_next_piece_come_out(page, visitor
     assert visitor().goto(url).status == 404
 
     own = int(page.inner_text(".verdict .badge").split()[-1])
-    suggested = [int(text.split()[-1]) for text in page.locator("#next .badge").all_inner_texts()]
+    suggested = [
+        int(text.split()[-1]) for text in page.locator("#next ol .badge").all_inner_texts()
+    ]
     assert len(suggested) == 8
     assert set(suggested) <= {own, own + 1}
 
@@ -33,7 +35,7 @@ def test_a_recording_goes_in_and_a_level_and_a_next_piece_come_out(page, visitor
     first.click()
     expect(page.get_by_role("heading", name="Board grades")).to_be_visible()
     assert title.startswith(page.inner_text("h1"))
-    expect(page.locator("#next li")).to_have_count(8)
+    expect(page.locator("#next > ol > li")).to_have_count(8)
 
 
 def test_bad_files_get_their_cause_and_the_worker_carries_on(page, tmp_path):

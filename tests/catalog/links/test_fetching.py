@@ -13,7 +13,7 @@ from catalog.recordings import grading
 from catalog.recordings.jobs import queued_before
 from catalog.recordings.uploads import submit_link
 from inference.excerpt import Excerpt
-from tests.factories import make_piece, make_user
+from tests.factories import make_piece, make_pupil, make_user
 from tests.fake_site import FakeSite
 from tests.music import SAMPLE
 
@@ -123,7 +123,7 @@ def test_a_links_address_goes_only_to_those_who_were_given_all_of_it(
     owner, teacher, page = Client(), Client(), piece.get_absolute_url()
     owner.force_login(link.user)
     teacher.force_login(clara := make_user("clara"))
-    clara.pupils.create(student=link.user).recordings.add(link)
+    make_pupil("Ada", clara, account=link.user).recordings.add(link)
     if is_offered:
         owner.post(f"{page}link/", {"recording": link.pk})
     seen = {

@@ -12,7 +12,7 @@ from catalog.pieces.boards import board_in
 from catalog.pieces.queries import parts_of, pieces_with_ids
 from catalog.recommendations.after import next_after_piece
 from catalog.recommendations.anchors import anchors_of
-from catalog.recommendations.for_student import Aim, next_for_student
+from catalog.recommendations.for_student import Aim, advice_for_student
 from catalog.review.levels import doubtful_levels
 from catalog.sheets.writing import WRITERS
 from catalog.students.played import played_piece
@@ -65,7 +65,7 @@ def test_the_original_is_new_to_a_student_who_played_an_arrangement_but_others_a
 ):
     make_arrangement(elise, "Agay", published_level=5)
     mark_piece(student := student_for(make_user()), simple, "learned")
-    suggested = next_for_student(Standing.of(student), 4, Aim.STEP_UP)
+    suggested = advice_for_student(Standing.of(student), 4, Aim.STEP_UP).picks
     assert [each.piece for each in suggested] == [elise]
 
 

@@ -3,7 +3,7 @@ import pytest
 from catalog.browsing.browse import Browse
 from catalog.models import Piece
 from catalog.recommendations import columns
-from catalog.recommendations.for_student import advice_for_student, next_for_student
+from catalog.recommendations.for_student import advice_for_student
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.students.standing import Standing
 from catalog.students.tastes import state_tastes
@@ -22,7 +22,7 @@ def modern(title, style, level=3, **facts):
 
 
 def reasons(student, level=2, **wanted):
-    picks = next_for_student(Standing.of(student), level, **wanted)
+    picks = advice_for_student(Standing.of(student), level, **wanted).picks
     return {each.piece.title: each.reason for each in picks}
 
 

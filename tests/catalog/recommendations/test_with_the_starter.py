@@ -16,7 +16,7 @@ from catalog.curricula.replacing import replace_unlocked
 from catalog.models import Composer, Piece, Student
 from catalog.paths.finding import find_path
 from catalog.paths.readiness import readiness
-from catalog.recommendations.for_student import Aim, next_for_student
+from catalog.recommendations.for_student import Aim, advice_for_student
 from catalog.students.repertoire import mark_piece, student_for
 from catalog.students.standing import Standing
 from tests.factories import make_user
@@ -38,7 +38,7 @@ def pieces(suggestions):
 )
 def test_every_level_gets_ten_pieces_of_the_right_levels_by_four_composers(aim, rises):
     for level in range(11):
-        picks = pieces(next_for_student(Standing.of(None), level, aim))
+        picks = pieces(advice_for_student(Standing.of(None), level, aim).picks)
         assert len(picks) == 10
         assert {piece.level for piece in picks} <= {min(max(level + rise, 0), 10) for rise in rises}
         assert len({piece.composer for piece in picks}) >= 4
@@ -48,10 +48,10 @@ def test_picks_respect_the_span_the_exclusions_and_what_is_known_or_refused():
     student = student_for(uuid4())
     student.span = 11
     student.excluded.add(Composer.objects.get(key="johann-sebastian-bach"))
-    first = pieces(next_for_student(Standing.of(student), 5))
+    first = pieces(advice_for_student(Standing.of(student), 5).picks)
     for piece, status in zip(first, ["learned", "refused", "want", "learning"] * 3, strict=False):
         mark_piece(student, piece, status)
-    second = pieces(next_for_student(Standing.of(student), 5))
+    second = pieces(advice_for_student(Standing.of(student), 5).picks)
     assert (len(second), set(first) & set(second)) == (10, set())
     assert all(
         (piece.span or 0) <= 11 and piece.composer.key != "johann-sebastian-bach"
@@ -64,7 +64,9 @@ def test_more_like_this_shares_its_era_and_something_different_does_not():
     same, other = (
         Counter(
             p.era
-            for p in pieces(next_for_student(Standing.of(None), 5, like=like, different=different))
+            for p in pieces(
+                advice_for_student(Standing.of(None), 5, like=like, different=different).picks
+            )
         )
         for different in (False, True)
     )
@@ -74,7 +76,7 @@ def test_more_like_this_shares_its_era_and_something_different_does_not():
 def test_one_composer_can_be_asked_for():
     only = Browse(composer="frederic-chopin", form="Nocturne")
     picks = pieces(
-        next_for_student(Standing.of(None), 8, like=found("chopin op 9 no 2"), only=only)
+        advice_for_student(Standing.of(None), 8, like=found("chopin op 9 no 2"), only=only).picks
     )
     assert {(piece.composer.surname, piece.form, piece.level) for piece in picks} == {
         ("Chopin", "Nocturne", 9)

@@ -5,7 +5,7 @@ import pytest
 
 from catalog.models import Piece
 from catalog.paths.readiness import readiness
-from catalog.recommendations.for_student import next_for_student
+from catalog.recommendations.for_student import advice_for_student
 from catalog.students import standing as module
 from catalog.students.repertoire import mark_piece, state_level, student_for
 from catalog.students.standing import Standing
@@ -60,10 +60,10 @@ def test_a_piece_that_was_too_hard_changes_no_pick(student, status, different):
     ballade = make_piece("Ballade", "Frédéric Chopin", angle=0, published_level=10, era="Romantic")
     make_piece("Minuet", angle=90, published_level=3)
     make_piece("Waltz", "Frédéric Chopin", angle=1, published_level=3, era="Romantic")
-    before = next_for_student(Standing(student), 2, different=different, limit=1)
+    before = advice_for_student(Standing(student), 2, different=different, limit=1).picks
     mark_piece(student, ballade, "learning", "hard")
     mark_piece(student, ballade, status)
-    assert next_for_student(Standing(student), 2, different=different, limit=1) == before
+    assert advice_for_student(Standing(student), 2, different=different, limit=1).picks == before
 
 
 def test_a_piece_that_was_too_hard_has_met_no_skill_and_they_are_not_ready_for_it(student):
@@ -83,4 +83,4 @@ def test_no_pick_is_a_known_piece_nor_its_whole_nor_its_part(student):
     movement, _ = (make_piece(parent=work, published_level=3) for work in (sonata, suite))
     for piece in (movement, suite):
         mark_piece(student, piece, "want")
-    assert [each.piece for each in next_for_student(Standing(student), 2)] == [other]
+    assert [each.piece for each in advice_for_student(Standing(student), 2).picks] == [other]
