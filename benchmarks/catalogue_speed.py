@@ -68,7 +68,7 @@ def main(size: int) -> None:
             click.echo(
                 f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms; slowest {slowest}"
             )
-        _recall(ids[:50], rng)
+        _recall(rng)
 
 
 def _student(rng: random.Random) -> tuple["User", str]:
@@ -92,7 +92,7 @@ def _searches(rng: random.Random) -> list[str]:
     return searches() + [text[: rng.randint(3, len(text))] for text in searches()]
 
 
-def _recall(ids: list[int], rng: random.Random) -> None:
+def _recall(rng: random.Random) -> None:
     from django.db.models import Q
     from pgvector.django import CosineDistance
 
@@ -100,7 +100,8 @@ def _recall(ids: list[int], rng: random.Random) -> None:
     from catalog.pieces.models import Piece
     from catalog.search.nearest import nearest
 
-    recalls, short = [], 0
+    analysed = Analysis.objects.exclude(piece=None).order_by("pk").values_list("piece", flat=True)
+    ids, recalls, short = rng.sample(list(analysed), 50), [], 0
     for analysis in Analysis.objects.filter(piece__in=ids).select_related("piece"):
         level = analysis.whole_level
         also = rng.choice([Q(), Q(span__lte=9), Q(era=rng.choice(FILTERS["era"][:4]))])

@@ -163,7 +163,7 @@ def test_the_music_shows_without_a_script_and_prints_with_its_title_and_credit(v
     page = visitor(java_script_enabled=False, **PHONE)
     page.goto(score)
     expect(page.locator("[data-layout=narrow] img").first).to_be_visible()
-    expect(page.locator("main button:visible")).to_have_count(0)
+    expect(page.locator("main button:visible")).to_have_text(["Check my playing"])  # a plain form
 
     page = opened(visitor(color_scheme="dark", **PHONE), score)
     page.emulate_media(media="print")

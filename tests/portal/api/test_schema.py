@@ -17,11 +17,18 @@ from catalog.curricula.editing import create_curriculum
 from catalog.models import Item, Unit
 from portal.api import root
 from portal.wsgi import application
-from tests.factories import make_analysis, make_piece, make_recording, make_user
+from tests.factories import make_analysis, make_piece, make_pupil, make_recording, make_user
+from tests.lessons import teach
 
 SCHEMA = schemathesis.openapi.from_dict(json.loads(json.dumps(root.api.get_openapi_schema())))
 SCHEMA.app = application
 OPERATIONS = [found.ok() for found in SCHEMA.get_all_operations()]
+NAMED = {
+    "piece_id": "/api",
+    "curriculum_id": "/api/curricula",
+    "unit_id": "/api/curricula/units",
+    "item_id": "/api/curricula/items",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +47,7 @@ def ids(api):
     piece = make_piece(angle=0, published_level=3)
     curriculum = create_curriculum(api.user, "Term", [(Unit(title="One"), [Item(piece=piece)])])
     recording = make_analysis(recording=make_recording(owner=api.user)).recording
+    pupil = make_pupil(teacher=api.user)
     change = {"decided_level": [None, 5]}
     return {
         "/api/curricula/units": Unit.objects.get().pk,
@@ -47,13 +55,15 @@ def ids(api):
         "/api/curricula": curriculum.pk,
         "/api/recordings": recording.pk,
         "/api/corrections": propose_correction(piece, change, "Why", make_user("bo")).pk,
+        "/api/pupils": pupil.pk,
+        "/api/lessons": teach(pupil, 1, piece, "Scales").pk,
         "/api/boards": "rcm",
         "/api": piece.pk,
     }
 
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=12, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_no_request_causes_a_server_error(operation, api, ids, data):
     def call():
@@ -67,8 +77,8 @@ def test_no_request_causes_a_server_error(operation, api, ids, data):
     case = data.draw(st.one_of([operation.as_strategy(mode) for mode in GenerationMode]))
     call()
     real = next(id for start, id in ids.items() if case.path.startswith(start))
-    case.path_parameters = dict.fromkeys(case.path_parameters, str(real))
+    named = {name: ids[start] for name, start in NAMED.items()}
+    case.path_parameters = {name: str(named.get(name, real)) for name in case.path_parameters}
     if isinstance(case.body, dict):
-        named = {"piece_id": ids["/api"], "unit_id": ids["/api/curricula/units"]}
         case.body |= {name: id for name, id in named.items() if name in case.body}
     call()

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import av
 import numpy as np
@@ -57,7 +58,7 @@ def test_a_teacher_gets_the_part_alone_even_of_a_video_whose_original_is_deleted
     onsets = teacher.get(f"{part.get_absolute_url()}notes").json()["onset"]
     assert 10 <= min(onsets) < max(onsets) < 20
     exported = zipfile.ZipFile(io.BytesIO(teacher.get("/account/export.zip").getvalue()))
-    assert exported.namelist() == ["account.json"]
+    assert [Path(name).name for name in exported.namelist()] == ["account.json", "pupil.json"]
     assert sound_of(part, client).getvalue() == lesson
 
     part.refresh_from_db()
