@@ -12,6 +12,7 @@ Found = TypeVar("Found", bound=Sized)
 
 FRESH_SECONDS = 300
 HEAD_START = 1  # seconds that the request has to itself
+_FIRST_READING = threading.RLock()
 
 
 def lately(name: str, read: Callable[[], Found], least: int) -> Found:
@@ -31,7 +32,9 @@ def lately(name: str, read: Callable[[], Found], least: int) -> Found:
 
     remembered: tuple[float, Found] | None = cache.get(name)
     if not remembered:
-        return renew()
+        with _FIRST_READING:  # requests that come together wait for one reading
+            if not (remembered := cache.get(name)):
+                return renew()
     read_at, found = remembered
     if time.monotonic() - read_at >= FRESH_SECONDS:
         if connection.in_atomic_block:  # whose changes another connection would not see
