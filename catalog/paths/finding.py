@@ -90,6 +90,8 @@ class Finder:
         for demand in sorted(self.ready.new_techniques, key=lambda each: len(self.having(each))):
             if demand.ratio or not taken.practice[demand]:
                 take(self._best_for(demand, levels, taken))
+        if not taken.composers[self.ready.goal.composer_id]:
+            take(self._best(self._by_its_composer(levels), taken))
         for level in reversed(levels):
             for _ in range(STEPS_A_LEVEL - sum(stone.piece.level == level for stone in chosen)):
                 take(self._best(self._in_character[level], taken))
@@ -150,6 +152,12 @@ class Finder:
         if ready.is_a_summit:
             levels.append(HIGHEST_LEVEL)  # the top level is as wide as several others
         return levels or ([max(ready.goal_level - 1, 0)] if ready.was_too_hard else [])
+
+    def _by_its_composer(self, levels: list[int]) -> list[Stone]:
+        """Nothing else prepares a composer's idiom, which is no technique."""
+        composer = self.ready.goal.composer_id
+        kindred = (each for each in self.stones if each.is_kindred and each.piece.level in levels)
+        return [e for e in kindred if e.piece.has_composer and e.piece.composer_id == composer]
 
     def _best_for(self, demand: Demand, levels: list[int], taken: _Taken) -> Stone | None:
         """The piece in which to meet a technique: in character, and a level or a few below."""

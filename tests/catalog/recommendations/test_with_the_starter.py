@@ -91,6 +91,7 @@ def test_a_path_climbs_a_level_at_a_time_through_the_goals_techniques_and_style(
     assert all(0 <= b - a <= 1 for a, b in pairwise(levels))
     assert set(goal.techniques) <= {name for step in steps for name in step.techniques}
     assert {step.style == "ragtime" for step in steps} == {goal.style == "ragtime"}
+    assert goal.composer in {step.composer for step in steps}
 
 
 def test_an_easy_piece_needs_no_path():
