@@ -1,4 +1,3 @@
-import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -7,6 +6,5 @@ from catalog.plumbing.scratch import keep_temporary_files_together
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 keep_temporary_files_together()
-gc.set_threshold(50_000)  # a page makes thousands of objects, and nearly all free themselves
 
 application = get_wsgi_application()
